@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo serve test lint browser
+
+demo: .venv/installed
+	$(BIN)/woodcore demo
+
+serve: .venv/installed
+	$(BIN)/woodcore serve
+
+test: .venv/installed browser
+	$(BIN)/pytest
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# The tests drive a Chromium on PATH: Debian's where we may install it, otherwise Playwright's own.
+browser: .venv/installed
+	@command -v chromium >/dev/null \
+	|| { [ "$$(id -u)" = 0 ] && apt-get update -q && apt-get install -qy chromium; } \
+	|| $(BIN)/playwright install chromium
+
+.venv/installed: pyproject.toml requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -e ".[dev]"
+	touch $@

@@ -1,0 +1,3 @@
+from woodcore.cli import main
+
+raise SystemExit(main())

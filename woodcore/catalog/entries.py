@@ -1,0 +1,65 @@
+"""Every addition to the catalog. Nothing is ever changed or removed."""
+
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+from woodcore.catalog.connection import Connection, Row, person
+
+_ADD_IMAGES = """
+    INSERT INTO images BY NAME
+    SELECT DISTINCT ON (hash) hash, stored, width, height, source, plane, kind, um_per_px
+    FROM arriving ANTI JOIN images USING (hash) ORDER BY hash, position"""
+_ADD_SPECIMENS = """
+    INSERT INTO specimens BY NAME
+    SELECT DISTINCT ON (specimen) specimen, collection, number
+    FROM arriving ANTI JOIN specimens USING (specimen)"""
+_ADD_DETERMINATIONS = """
+    INSERT INTO determinations BY NAME
+    SELECT DISTINCT ON (specimen) specimen, taxon, genus, genus_only, person
+    FROM arriving ANTI JOIN determinations USING (specimen) WHERE taxon IS NOT NULL"""
+_ADD_FILINGS = """
+    INSERT INTO filings BY NAME
+    SELECT hash, file, specimen, written_name, given_split, person
+    FROM arriving ANTI JOIN filings AS known
+        ON known.hash = arriving.hash AND known.file = arriving.file
+        AND known.specimen = arriving.specimen
+        AND known.given_split IS NOT DISTINCT FROM arriving.given_split::TEXT
+    ORDER BY position"""
+
+
+def add_images(connection: Connection, images: Sequence[Row]) -> None:
+    """Record images with their specimens and names. What is already recorded is passed over."""
+    arriving = pd.DataFrame(images).assign(position=range(len(images)), person=person())
+    connection.register("arriving", arriving)
+    for statement in (_ADD_IMAGES, _ADD_SPECIMENS, _ADD_DETERMINATIONS, _ADD_FILINGS):
+        connection.execute(statement)
+
+
+def settle_dispute(connection: Connection, filing: int) -> None:
+    """Keep this filing of an image, and set its rivals aside."""
+    connection.execute(
+        """INSERT INTO filings BY NAME
+        SELECT hash, file, specimen, written_name, given_split, true AS settles, ? AS person
+        FROM filings WHERE entry = ?""",
+        [person(), filing],
+    )
+
+
+def assign_families(connection: Connection, families: Mapping[str, str]) -> None:
+    connection.execute(
+        """INSERT INTO family_assignments BY NAME
+        SELECT *, ? AS person
+        FROM (SELECT unnest(?::TEXT[]) AS name, unnest(?::TEXT[]) AS family)
+        ANTI JOIN families USING (name, family)""",
+        [person(), list(families), list(families.values())],
+    )
+
+
+def record_splits(connection: Connection, splits: Mapping[str, str]) -> None:
+    connection.register("dealt", pd.DataFrame(splits.items(), columns=["specimen", "split"]))
+    connection.execute("INSERT INTO dealt_splits BY NAME SELECT * FROM dealt")
+
+
+def choose_model(connection: Connection, run: str) -> None:
+    connection.execute("INSERT INTO model_choices (run, person) VALUES (?, ?)", [run, person()])

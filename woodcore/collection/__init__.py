@@ -1,0 +1,1 @@
+"""Taxon names, image reading and import."""

@@ -1,0 +1,64 @@
+"""Looking through the collection, and the two corrections that can be made while doing so."""
+
+from dataclasses import dataclass
+
+from woodcore.catalog import entries, images
+from woodcore.catalog.connection import Row, connect
+from woodcore.catalog.images import Filters, Holdings
+from woodcore.collection.names import family_name
+from woodcore.errors import WoodcoreError
+from woodcore.workspace import Workspace
+
+PAGE_SIZE = 24
+
+
+@dataclass(frozen=True)
+class CollectionView:
+    holdings: Holdings
+    page: int
+    pages: int
+    images: list[Row]
+    taxa: list[Row]
+    choices: dict[str, list[str]]
+    disputes: list[Row]
+
+
+def browse(workspace: Workspace, filters: Filters, page: int = 1) -> CollectionView:
+    """One page of the images that pass `filters`. Past the end, the last page."""
+    with connect(workspace) as catalog:
+        held = images.holdings(catalog, filters)
+        pages = max(1, -(-held.images // PAGE_SIZE))
+        page = min(page, pages)
+        return CollectionView(
+            held,
+            page,
+            pages,
+            images.find(catalog, filters, PAGE_SIZE, (page - 1) * PAGE_SIZE),
+            images.counts_per_taxon(catalog, filters),
+            images.filter_choices(catalog, filters),
+            images.disputes(catalog) if held.disputed else [],
+        )
+
+
+def overview(workspace: Workspace) -> tuple[Holdings, list[Row]]:
+    """What the collection holds, in all and per taxon."""
+    with connect(workspace) as catalog:
+        return images.holdings(catalog), images.counts_per_taxon(catalog)
+
+
+def list_images(workspace: Workspace, filters: Filters | None = None) -> list[Row]:
+    with connect(workspace) as catalog:
+        return images.find(catalog, filters)
+
+
+def set_family(workspace: Workspace, name: str, family: str) -> None:
+    """Put a genus, or a wood known by a common name, in a family."""
+    if not family.strip():
+        raise WoodcoreError(f"Type the family of {name}, or 'unknown'.")
+    with connect(workspace, write=True) as catalog:
+        entries.assign_families(catalog, {name: family_name(family)})
+
+
+def settle_dispute(workspace: Workspace, filing: int) -> None:
+    with connect(workspace, write=True) as catalog:
+        entries.settle_dispute(catalog, filing)

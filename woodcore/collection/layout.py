@@ -1,0 +1,129 @@
+"""What the folders above an image, or failing that its name, say about it."""
+
+import re
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
+from os.path import commonprefix
+
+from woodcore.collection.names import is_family, looks_like_epithet, parse_taxon, tidy
+from woodcore.collection.terms import term
+
+
+@dataclass(frozen=True)
+class Reading:
+    roles: tuple[str, ...]
+    """One of FOLDER_ROLES for each folder in the path."""
+    fields: dict[str, str]
+    """Some of species, specimen, split and plane."""
+
+
+def read_layout(
+    source_name: str, paths: Sequence[str], genera: Container[str], roles: Sequence[str] = ()
+) -> list[Reading]:
+    """A reading of each path. `roles` overrules the guess, from the top folder down."""
+    folders = [tuple(path.split("/")[:-1]) for path in paths]
+    # A folder that holds everything is packaging, unless it is a scientific name.
+    shared = len(commonprefix(folders))
+    wrappers = shared if any(len(names) > shared for names in folders) else max(shared - 1, 0)
+    by_folder = {
+        names: _read(names, _given(names, roles) if roles else _guess(names, wrappers, genera))
+        for names in set(folders)
+    }
+    if not roles:
+        _name_from_source(source_name, by_folder, genera)
+    return [
+        _with_name_from_file(by_folder[names], path, genera)
+        for names, path in zip(folders, paths, strict=True)
+    ]
+
+
+def _given(names: Sequence[str], roles: Sequence[str]) -> list[str]:
+    return [*roles, *["ignored"] * len(names)][: len(names)]
+
+
+def _guess(names: Sequence[str], wrappers: int, genera: Container[str]) -> list[str]:
+    roles = [next((f for f in ("split", "plane") if term(f, name)), "ignored") for name in names]
+    free = [i for i, role in enumerate(roles) if role == "ignored" and not is_family(names[i])]
+    strength = {i: _name_strength(names[i], genera) for i in free}
+    candidates = [i for i in free if strength[i] or i >= wrappers]
+    if not candidates:
+        return roles
+    named, *below = free[free.index(max(candidates, key=strength.__getitem__)) :]
+    if below and _continues(names[named], names[below[0]], genera):
+        roles[named] = "genus"
+        named, *below = below
+    elif named and _continues(names[named - 1], names[named], genera):
+        roles[named - 1] = "genus"
+    roles[named] = "species"
+    if below:
+        roles[below[0]] = "specimen"
+    return roles
+
+
+def _name_strength(name: str, genera: Container[str]) -> int:
+    """A sure species outranks a genus ('Khaya photos' too), which outranks any other name."""
+    taxon = parse_taxon(name, genera)
+    if taxon is None or taxon.genus is None:
+        return 0
+    return 2 if not taxon.genus_only and looks_like_epithet(taxon.name.split()[1]) else 1
+
+
+def _continues(upper: str, lower: str, genera: Container[str]) -> bool:
+    """Whether two folders are a genus and one of its species, in full or not."""
+    genus, words = tidy(upper).capitalize(), _words(lower)
+    if not genus.isalpha() or not words:
+        return False
+    if _repeats_genus(genus, words):
+        return True
+    return words[0].isalpha() and (genus in genera or looks_like_epithet(words[0]))
+
+
+def _repeats_genus(genus: str, words: list[str]) -> bool:
+    repeated = len(words) > 1 and words[0].capitalize() in (genus, genus[:1])
+    return repeated and words[1].isalpha()
+
+
+def _words(name: str) -> list[str]:
+    return tidy(re.sub(r"[_.]", " ", name)).split()
+
+
+def _read(names: Sequence[str], roles: Sequence[str]) -> Reading:
+    fields = {role: name for role, name in zip(roles, names, strict=True) if role != "ignored"}
+    if genus := fields.pop("genus", None):
+        fields["species"] = join_name(genus, fields.get("species", ""))
+    return Reading(tuple(roles), fields)
+
+
+def join_name(genus: str, species: str) -> str:
+    """The full name from a genus and an epithet, 'K. ivorensis' or an already full name."""
+    words = _words(species)
+    if _repeats_genus(tidy(genus).capitalize(), words):
+        return species if len(words[0]) > 1 else " ".join([genus, *words[1:]])
+    return f"{genus} {species}".strip()
+
+
+def _name_from_source(
+    name: str, by_folder: dict[tuple[str, ...], Reading], genera: Container[str]
+) -> None:
+    """The imported folder may itself be the species, or the genus of the folders in it."""
+    taxon = parse_taxon(name, genera)
+    if taxon is None or taxon.genus not in genera:
+        return
+    for names, reading in by_folder.items():
+        if _name_strength(reading.fields.get("species", ""), genera):
+            continue
+        roles = _guess((name, *names), 0, genera)
+        if roles[0] == "genus" or _name_strength(name, genera) == 2 or taxon.name.endswith("sp."):
+            by_folder[names] = Reading(tuple(roles[1:]), _read((name, *names), roles).fields)
+
+
+def _with_name_from_file(reading: Reading, path: str, genera: Container[str]) -> Reading:
+    if "species" in reading.fields:
+        return reading
+    stem = path.rpartition("/")[2].rpartition(".")[0]
+    taxon = parse_taxon(stem, genera)
+    if taxon is None or taxon.genus not in genera:
+        return reading
+    if _name_strength(stem, genera) == 2 or taxon.name.endswith("sp."):
+        return Reading(reading.roles, {**reading.fields, "species": stem})
+    return reading

@@ -1,0 +1,133 @@
+"""Folders, zips and uploads, each as the same list of files. Nothing here writes."""
+
+import os
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from io import BytesIO
+from pathlib import Path, PurePosixPath
+
+from woodcore.errors import UnreadableFile, WoodcoreError
+
+MAX_FILE_BYTES = 2**30
+_CLUTTER = {"__macosx", "thumbs.db", "desktop.ini", "@eadir", "$recycle.bin"}
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    path: str
+    """Within its source, with forward slashes."""
+    read: Callable[[], bytes]
+    """Raises UnreadableFile."""
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    files: list[SourceFile]
+
+
+def open_path(path: str | Path, skip: Iterable[Path] = ()) -> Source:
+    """A folder, a zip or a single file. Files and folders in `skip` are passed over."""
+    place = Path(os.path.abspath(Path(path).expanduser()))  # noqa: PTH100 (a link keeps its name)
+    if place.is_dir():
+        files = _walk(place, "", frozenset(other.resolve() for other in skip))
+        return _source(place.name, files)
+    if not place.exists():
+        raise WoodcoreError(f"There is no folder or file at {place}. Check the spelling.")
+    if place.suffix.lower() == ".zip":
+        return _source(place.stem, _unzip(place, place.name))
+    return _source(place.parent.name, [file_on_disk(place, place.name)])
+
+
+def open_uploads(uploads: Iterable[tuple[str, bytes]]) -> Source:
+    """Files from a browser, by name and content. Zips among them are opened."""
+    files: list[SourceFile] = []
+    for name, content in uploads:
+        if name.lower().endswith(".zip"):
+            files += _unzip(BytesIO(content), name)
+        else:
+            files.append(SourceFile(name, partial(bytes, content)))
+    return _source("Uploads", files)
+
+
+def file_on_disk(place: Path, shown_as: str) -> SourceFile:
+    return SourceFile(_printable(shown_as), partial(_read_from_disk, place))
+
+
+def _source(name: str, files: Iterable[SourceFile]) -> Source:
+    wanted = (file for file in files if not any(map(_is_clutter, PurePosixPath(file.path).parts)))
+    return Source(_printable(name), sorted(wanted, key=lambda file: file.path))
+
+
+def _is_clutter(name: str) -> bool:
+    return (name.startswith((".", "~$")) and name != "..") or name.lower() in _CLUTTER
+
+
+def _printable(name: str) -> str:
+    return os.fsencode(name).decode("utf-8", "replace")
+
+
+def _walk(folder: Path, prefix: str, skip: frozenset[Path]) -> Iterator[SourceFile]:
+    real = folder.resolve()
+    if real in skip:  # it holds the folders above too, so a link cannot make a loop
+        return
+    try:
+        entries = [entry for entry in os.scandir(folder) if not _is_clutter(entry.name)]
+    except OSError as error:
+        yield SourceFile(prefix or folder.name, partial(_refuse, _system_reason(error)))
+        return
+    for entry in entries:
+        if entry.is_dir():
+            yield from _walk(Path(entry), f"{prefix}{entry.name}/", skip | {real})
+        elif real / entry.name not in skip:
+            yield file_on_disk(Path(entry), prefix + entry.name)
+
+
+def _read_from_disk(place: Path) -> bytes:
+    try:
+        _check_size(place.stat().st_size)
+        return place.read_bytes() if place.is_file() else _refuse("it is not an ordinary file")
+    except OSError as error:
+        raise UnreadableFile(_system_reason(error)) from error
+
+
+def _unzip(zipped: Path | BytesIO, name: str) -> list[SourceFile]:
+    try:
+        archive = zipfile.ZipFile(zipped)
+    except zipfile.BadZipFile as error:
+        raise WoodcoreError(f"{name} is damaged, or is not a zip. Make the zip again.") from error
+    paths = ((entry.filename.replace("\\", "/"), entry) for entry in archive.infolist())
+    return [
+        SourceFile(path, partial(_read_from_zip, archive, entry, path))
+        for path, entry in paths
+        if not path.endswith("/")
+    ]
+
+
+def _read_from_zip(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, path: str) -> bytes:
+    if path.startswith("/") or ".." in path.split("/"):
+        _refuse("its path leads out of the zip")
+    if entry.flag_bits & 1:
+        _refuse("it is locked with a password: unzip it first")
+    _check_size(entry.file_size)
+    try:
+        with archive.open(entry) as stream:
+            return stream.read(entry.file_size)
+    except (zipfile.BadZipFile, zlib.error, NotImplementedError, EOFError, OSError) as error:
+        raise UnreadableFile("it could not be unpacked: unzip it first") from error
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        _refuse(f"it is larger than {MAX_FILE_BYTES // 2**30} GB")
+
+
+def _system_reason(error: OSError) -> str:
+    return f"it could not be opened ({error.strerror})"
+
+
+def _refuse(reason: str) -> bytes:
+    raise UnreadableFile(reason)

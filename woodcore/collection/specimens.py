@@ -1,0 +1,74 @@
+"""Which piece of wood each arriving image shows, and whether given splits respect that."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from woodcore.catalog.connection import Row
+from woodcore.collection.arrivals import Arrival, content_hash
+from woodcore.collection.names import tidy
+from woodcore.collection.terms import squashed
+from woodcore.errors import WoodcoreError
+from woodcore.wording import counted, listed
+
+_NO_NUMBER = re.compile(r"0*|unk(nown)?0*|na|nan|none|null|sn")
+
+
+class SplitCutsSpecimens(WoodcoreError):
+    """The given splits would test a model on wood that it has learnt from."""
+
+
+def accession_number(text: str) -> str | None:
+    """The number as text, or None for the marks that stand in for a missing one."""
+    return None if _NO_NUMBER.fullmatch(squashed(text)) else tidy(text)
+
+
+def assign_specimens(arrivals: Sequence[Arrival], known: Sequence[Row]) -> list[str]:
+    """Set each arrival's specimen, and return the numbers that several woods share.
+
+    Many collections number their blocks 1, 2, 3 within each wood, so such a number makes one
+    specimen per wood.
+    """
+    held = {row["specimen"]: row["taxon"] for row in known}
+    woods: dict[str, set[str]] = defaultdict(set)
+    for arrival in arrivals:
+        if arrival.number and arrival.taxon:
+            woods[_label(arrival)].add(arrival.taxon.name)
+    shared = set()
+    for arrival in arrivals:
+        wood = arrival.taxon.name if arrival.taxon else None
+        if not arrival.number:
+            arrival.specimen = "provisional-" + content_hash(f"{arrival.hash}{wood}".encode())[:16]
+            continue
+        label = arrival.specimen = _label(arrival)
+        apart = f"{label} ({wood})"
+        taken = held[label] != wood if held.get(label) else len(woods[label]) > 1
+        if wood and (taken or apart in held):
+            arrival.specimen = apart
+            shared.add(label)
+    return sorted(shared)
+
+
+def refuse_cut_specimens(arrivals: Sequence[Arrival], known: Sequence[Row]) -> None:
+    copies: dict[str, set[str]] = defaultdict(set)
+    for arrival in arrivals:
+        if arrival.split:
+            copies[arrival.hash].add(arrival.split)
+    splits: dict[str, set[str]] = defaultdict(set)
+    for arrival in arrivals:
+        # Identical files in two splits count as training, and take their specimen with them.
+        if arrival.number and arrival.split and len(copies[arrival.hash]) == 1:
+            splits[arrival.specimen].add(arrival.split)
+    for row in known:
+        if row["specimen"] in splits and row["split"] and row["hash"] not in copies:
+            splits[row["specimen"]].add(row["split"])
+    if cut := sorted(specimen for specimen, sides in splits.items() if len(sides) > 1):
+        raise SplitCutsSpecimens(
+            f"The given splits cut through {counted(len(cut), 'specimen')} ({listed(cut, 20)}), so "
+            "a model would be tested on wood that it has learnt from. Nothing was saved. Correct "
+            "the splits, or let Woodcore deal them afresh by specimen."
+        )
+
+
+def _label(arrival: Arrival) -> str:
+    return " ".join(filter(None, (arrival.collection, arrival.number)))
