@@ -1,0 +1,44 @@
+"""`evaluate`."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+
+from woodcore.cli.output import open_workspace, show, table
+from woodcore.evaluation.results import Evaluation, evaluate
+from woodcore.jobs.runs import finished_run
+from woodcore.wording import counted, percent
+
+_MOST_CONFUSIONS = 10
+
+
+def evaluate_run(arguments: Namespace) -> None:
+    evaluation = evaluate(finished_run(open_workspace(arguments), arguments.run), arguments.source)
+    show(arguments, evaluation.as_json(), figure_lines(evaluation))
+
+
+def figure_lines(evaluation: Evaluation) -> Iterator[str]:
+    settings = evaluation.run.folder.settings
+    yield f"{evaluation.run.title}: {counted(len(settings.classes), 'class', 'classes')}\n"
+    ways = {settings.rank: evaluation.at()}
+    for rank in settings.ranks[1:]:
+        ways[f"{rank} of top {settings.rank}"] = evaluation.at(rank)
+        ways[f"{rank}, summed"] = evaluation.at(rank, by_sum=True)
+    yield from table(
+        ("", "accuracy", "95% interval", "precision", "recall", "F1", "images", "specimens"),
+        (
+            (
+                name,
+                percent(figures.accuracy.value),
+                f"{percent(figures.accuracy.low)} to {percent(figures.accuracy.high)}",
+                *(percent(mean.value) for mean in (figures.precision, figures.recall, figures.f1)),
+                figures.images,
+                figures.specimens,
+            )
+            for name, scoring in ways.items()
+            if (figures := scoring.figures)
+        ),
+    )
+    yield ""
+    for mistake in ways[settings.rank].confusions()[:_MOST_CONFUSIONS]:
+        yield f"{mistake.truth} taken for {mistake.predicted}: {counted(mistake.images, 'image')}"
+    yield from evaluation.caveats

@@ -1,0 +1,93 @@
+"""The commands and their options."""
+
+from argparse import SUPPRESS, ArgumentParser
+
+from woodcore import __version__
+from woodcore.vocabulary import FILTERS, FOLDER_ROLES, KINDS, PLANES, RANKS
+
+
+def build_parser() -> ArgumentParser:
+    parser = ArgumentParser(prog="woodcore", description="Teach a computer to identify wood.")
+    parser.add_argument("--version", action="version", version=__version__)
+    _add_common(parser)
+    parser.set_defaults(workspace=None, json=False)
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def command(name: str, handler: str, summary: str) -> ArgumentParser:
+        own = commands.add_parser(name, help=summary, description=summary)
+        own.set_defaults(handler=handler)
+        _add_common(own)
+        return own
+
+    demo = command("demo", "dashboard:demo", "open the dashboard on a synthetic collection")
+    demo.add_argument("--build-only", action="store_true", help="build the demo and stop")
+    _add_serving(demo)
+    _add_serving(command("serve", "dashboard:serve", "open the dashboard on your collection"))
+    _add_import(command("import", "collection:import_images", "add a folder or zip of images"))
+    listing = command("list", "collection:list_collection", "list the images")
+    for name in FILTERS:
+        listing.add_argument(f"--{name}", help=f"only images of this {name}")
+    command("recipes", "training:recipes", "list the ways of training")
+    _add_train(command("train", "training:train", "train a model, then evaluate it"))
+    command("runs", "training:runs", "list the runs and their states")
+    use = command("use", "training:use", "choose the run that identifies new pictures")
+    use.add_argument("run", metavar="RUN")
+    evaluate = command("evaluate", "figures:evaluate_run", "show a run's test figures")
+    evaluate.add_argument("run", metavar="RUN", nargs="?", help="default: the newest finished run")
+    evaluate.add_argument("--source", metavar="NAME", help="only test images from this source")
+    identify = command("identify", "screening:identify", "name the wood in pictures")
+    identify.add_argument("paths", metavar="PATH", nargs="+", help="images, folders or zips")
+    identify.add_argument("--run", help="default: the run in use")
+    return parser
+
+
+def _add_common(parser: ArgumentParser) -> None:
+    # SUPPRESS lets these stand before or after the command.
+    add = parser.add_argument
+    add(
+        "--workspace",
+        metavar="FOLDER",
+        default=SUPPRESS,
+        help="default: $WOODCORE_WORKSPACE, or else ~/Woodcore/collection",
+    )
+    add("--json", action="store_true", default=SUPPRESS, help="print one JSON document")
+
+
+def _add_serving(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--host", default="127.0.0.1", help="a loopback address (default: %(default)s)")
+    add("--port", type=int, help="default: the first free port from 8501")
+    add("--no-browser", action="store_true", help="do not open a browser")
+
+
+def _add_import(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("path", metavar="PATH", help="a folder or zip")
+    add("--sheet", metavar="FILE", help="CSV or xlsx with file, species, specimen, split, ...")
+    add("--dry-run", action="store_true", help="show what was understood and save nothing")
+    add("--source", metavar="NAME", help="the camera or batch (default: the folder's name)")
+    add("--um-per-px", metavar="X", help="the scale, in micrometres per pixel")
+    add("--plane", choices=PLANES, default=PLANES[0], help="default: %(default)s")
+    add("--kind", choices=KINDS, default=KINDS[0], help="default: %(default)s")
+    add("--species", metavar="NAME", help="the wood in all of these images")
+    add("--folders", metavar="A/B", help=f"what each level means: {', '.join(FOLDER_ROLES)}")
+    add(
+        "--rename",
+        nargs=2,
+        metavar=("OLD", "NEW"),
+        action="append",
+        default=[],
+        help="save a wood under another name; may be repeated",
+    )
+    add("--deal-afresh", action="store_true", help="ignore the given splits")
+
+
+def _add_train(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--recipe", default="quick", help="default: %(default)s")
+    add("--rank", choices=RANKS, default=RANKS[0], help="default: %(default)s")
+    add("--seed", type=int, default=0, help="for dealing specimens that have no split yet")
+    add("--plane", choices=PLANES, help="default: the commonest")
+    add("--kind", choices=KINDS, help="default: the commonest")
+    add("--keep-genus-only", action="store_true", help="make 'Khaya sp.' a class of its own")
+    add("--detach", action="store_true", help="train in the background and return at once")

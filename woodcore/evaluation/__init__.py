@@ -1,0 +1,1 @@
+"""What a finished run scored on its test images."""

@@ -1,0 +1,45 @@
+"""What a reader must know before trusting a run's figures."""
+
+from collections.abc import Sequence
+
+from woodcore.learning.manifest import ManifestRow
+from woodcore.learning.run_folder import RunFolder
+from woodcore.wording import counted, listed
+
+_CALIBRATION = {
+    "images": "No wood had two specimens to learn from, so the probabilities were set on other "
+    "pictures of the same blocks and are likely too sure.",
+    "nothing": "No wood had two images to learn from, so the probabilities are not calibrated.",
+}
+
+
+def caveats(folder: RunFolder, tested: Sequence[ManifestRow]) -> list[str]:
+    settings, notes = folder.settings, []
+    unnumbered = sum(row.provisional for row in folder.manifest)
+    if unnumbered and tested:
+        notes.append(
+            f"This accuracy is likely too high. The specimen is unknown for {unnumbered:,} of "
+            f"{counted(len(folder.manifest), 'image')}, so pictures of one block may have been "
+            "both learnt and tested, and the intervals count each as a specimen. Import again "
+            "with a sheet of specimen numbers to mend this."
+        )
+    labels, tested_labels = settings.labels, {row.label for row in tested}
+    if untested := [label for label in labels if label not in tested_labels]:
+        notes.append(
+            f"Learnt but untested, for want of a test specimen: {listed(untested)}. A wood needs "
+            "at least two specimens to be tested."
+        )
+    if unlearnt := sorted(tested_labels.difference(labels)):
+        notes.append(
+            f"Not among the model's classes, and so counted only where it knows their genus or "
+            f"family: {listed(unlearnt)}."
+        )
+    if settings.test_split != "test":
+        notes.append("No test split was given, so the validation images were the test.")
+    if note := _CALIBRATION.get(folder.calibration.held_out):
+        notes.append(note)
+    return notes + left_out_notes(settings.left_out)
+
+
+def left_out_notes(left_out: dict[str, int]) -> list[str]:
+    return [f"Left out: {counted(number, 'image')} {why}." for why, number in left_out.items()]

@@ -1,0 +1,30 @@
+"""95% intervals that count specimens, since the images of one block are not independent."""
+
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+
+_Z = NormalDist().inv_cdf(0.975)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    low: float
+    high: float
+
+
+def over_specimens(value: float, specimens: np.ndarray, weights: np.ndarray) -> Estimate:
+    """A Wilson interval round `value`, a mean of images that have these specimens and weights.
+
+    The images of a specimen are taken to stand or fall together. Specimens that weigh more than
+    others leave fewer effective ones (Kish's effective sample size).
+    """
+    totals = np.bincount(specimens, weights)
+    n = float(totals.sum() ** 2 / np.square(totals).sum()) if totals.any() else 1.0
+    centre = (value + _Z**2 / (2 * n)) / (1 + _Z**2 / n)
+    reach = _Z * (value * (1 - value) / n + _Z**2 / (4 * n**2)) ** 0.5 / (1 + _Z**2 / n)
+    return Estimate(
+        value, max(0.0, min(centre - reach, value)), min(1.0, max(centre + reach, value))
+    )

@@ -1,0 +1,91 @@
+"""The evaluation of a finished run, as pages and commands show it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load_file
+
+from woodcore.errors import WoodcoreError
+from woodcore.evaluation.caveats import caveats
+from woodcore.evaluation.intervals import Estimate
+from woodcore.evaluation.scoring import Scoring, score
+from woodcore.jobs.runs import Run
+from woodcore.learning.manifest import ManifestRow
+from woodcore.vocabulary import RANKS
+from woodcore.wording import listed
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    run: Run
+    rows: list[ManifestRow]
+    probabilities: np.ndarray
+    caveats: list[str]
+
+    def at(self, rank: str | None = None, *, by_sum: bool = False) -> Scoring:
+        """By default at the rank that the model was trained on."""
+        settings = self.run.folder.settings
+        rank = rank or settings.rank
+        return score(self.rows, self.probabilities, settings.classes, rank, by_sum=by_sum)
+
+    def as_json(self) -> dict[str, Any]:
+        settings = self.run.folder.settings
+        by_rank: dict[str, Any] = {rank: dict(_UNTESTED) for rank in RANKS}
+        for rank in settings.ranks:
+            by_rank[rank] = _rank_json(self.at(rank))
+            if rank != settings.rank:
+                by_rank[rank]["summed"] = _rank_json(self.at(rank, by_sum=True))
+        about = {"run": self.run.name, "synthetic": settings.synthetic, "caveats": self.caveats}
+        return about | by_rank
+
+
+_UNTESTED = {"accuracy": None, "n": 0}
+
+
+def evaluate(run: Run, source: str | None = None) -> Evaluation:
+    """Read from the run's folder alone, so later edits to the collection change nothing."""
+    rows = run.folder.test_rows
+    try:
+        probabilities = load_file(run.folder.predictions)["probabilities"]
+    except (FileNotFoundError, SafetensorError) as error:
+        raise WoodcoreError(f"{run.title} has lost its predictions. Train again.") from error
+    kept = [index for index, row in enumerate(rows) if source in (None, row.source)]
+    if source is not None and not kept:
+        sources = listed(sorted({row.source for row in rows})) or "none"
+        raise WoodcoreError(
+            f"{run.title} has no test images from '{source}'. Its sources are: {sources}."
+        )
+    tested = [rows[index] for index in kept]
+    return Evaluation(run, tested, probabilities[kept], caveats(run.folder, tested))
+
+
+def _rank_json(scoring: Scoring) -> dict[str, Any]:
+    figures = scoring.figures
+    if figures is None:
+        return dict(_UNTESTED)
+    overall = {name: getattr(figures, name) for name in ("accuracy", "precision", "recall", "f1")}
+    return {
+        **{name: estimate.value for name, estimate in overall.items()},
+        "n": figures.images,
+        "specimens": figures.specimens,
+        "intervals": {name: _interval(estimate) for name, estimate in overall.items()},
+        "classes": [
+            {
+                "taxon": name,
+                "n": own.images,
+                "specimens": own.specimens,
+                "recall": own.recall.value if own.recall else None,
+                "recall_interval": _interval(own.recall) if own.recall else None,
+                "precision": own.precision,
+                "f1": own.f1,
+            }
+            for name, own in zip(scoring.names, figures.classes, strict=True)
+        ],
+        "confusions": [vars(confusion) for confusion in scoring.confusions()],
+    }
+
+
+def _interval(estimate: Estimate) -> list[float]:
+    return [estimate.low, estimate.high]

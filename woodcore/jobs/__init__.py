@@ -1,0 +1,1 @@
+"""Starting runs, and the worker process that trains them."""

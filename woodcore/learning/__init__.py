@@ -1,0 +1,1 @@
+"""Recipes, splits, models and training. Needs neither the catalog nor the dashboard."""

@@ -1,0 +1,94 @@
+"""Making a head's scores into honest probabilities, using images that it did not see."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import Literal
+
+import torch
+from scipy.optimize import minimize_scalar
+from torch import Tensor
+
+from woodcore.learning.head import fit_head
+from woodcore.learning.run_folder import Calibration
+from woodcore.learning.splits import deal_folds
+from woodcore.progress import Progress
+
+FOLDS = 5
+UNFAMILIAR_SHARE = 0.05
+
+
+@torch.no_grad()
+def calibrate(
+    features: Tensor,
+    labels: Tensor,
+    specimens: Sequence[str],
+    shrinkage: float,
+    seed: int,
+    progress: Progress,
+) -> Calibration:
+    """Score each image with a head fitted without its specimen, and fit one temperature."""
+    classes = int(labels.max()) + 1
+    groupings: dict[Literal["specimens", "images"], Sequence[str]] = {
+        "specimens": specimens,
+        "images": [str(index) for index in range(len(labels))],
+    }
+    for held_out, groups in groupings.items():
+        # Only a class with two groups can be both learnt and held out.
+        per_class = Counter(dict(zip(groups, labels.tolist(), strict=True)).values())
+        usable = torch.tensor([per_class[label] > 1 for label in labels.tolist()])
+        if not usable.any():
+            continue
+        folds = torch.tensor(deal_folds(groups, list(map(str, labels.tolist())), FOLDS, seed))
+        folds[~usable] = -1
+        scores, likeness = _out_of_fold(features, labels, classes, folds, shrinkage, progress)
+        independent = sum(count for count in per_class.values() if count > 1)
+        return Calibration(
+            held_out,
+            int(usable.sum()),
+            fit_temperature(scores[usable], labels[usable], independent),
+            float(likeness[usable].quantile(UNFAMILIAR_SHARE)),
+        )
+    scores = fit_head(features, labels, classes, shrinkage)(features)
+    return Calibration("nothing", 0, fit_temperature(scores, labels, 1), None)
+
+
+def fit_temperature(scores: Tensor, labels: Tensor, independent: int) -> float:
+    """The divisor of `scores` with the least log loss.
+
+    Targets are softened by the rule of succession, so that a few specimens that all come out
+    right do not make the model certain.
+    """
+    doubt = 1 / (independent + 2)
+    precise = scores.double()
+
+    def loss(log_temperature: float) -> float:
+        logits = precise / math.exp(log_temperature)
+        total = logits.logsumexp(1)
+        right = logits.gather(1, labels[:, None])[:, 0]
+        wrong = logits.scatter(1, labels[:, None], -torch.inf).logsumexp(1)
+        return float((total - (1 - doubt) * right - doubt * wrong).mean())
+
+    return math.exp(minimize_scalar(loss, bounds=(-5, 25), method="bounded").x)
+
+
+def _out_of_fold(
+    features: Tensor,
+    labels: Tensor,
+    classes: int,
+    folds: Tensor,
+    shrinkage: float,
+    progress: Progress,
+) -> tuple[Tensor, Tensor]:
+    """Each image's class scores, and its likeness to the nearest image of another fold."""
+    scores, likeness = torch.zeros(len(labels), classes), torch.zeros(len(labels))
+    for fold in range(FOLDS):
+        progress("Checking how sure the model may be", fold, FOLDS)
+        held = folds == fold
+        if not held.any():
+            continue
+        head = fit_head(features[~held], labels[~held], classes, shrinkage)
+        scores[held] = head(features[held])
+        seen, unseen = head.directions(features[~held]), head.directions(features[held])
+        likeness[held] = torch.cat([(part @ seen.T).amax(1) for part in unseen.split(1024)])
+    return scores, likeness

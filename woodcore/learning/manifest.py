@@ -1,0 +1,50 @@
+"""The frozen list of a run's images."""
+
+import csv
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+from woodcore.files import write_atomically
+
+# A spreadsheet runs a cell that starts so. An apostrophe, removed on reading, keeps it text.
+_ESCAPED_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
+
+
+@dataclass(frozen=True)
+class ManifestRow:
+    file: str
+    hash: str
+    specimen: str
+    label: str
+    split: str
+    species: str
+    genus: str
+    family: str
+    source: str
+    stored: str
+    provisional: bool
+
+    def name_at(self, rank: str) -> str:
+        return getattr(self, rank)
+
+
+def write_manifest(path: Path, rows: Sequence[ManifestRow]) -> None:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(column.name for column in fields(ManifestRow))
+    for row in rows:
+        cells = map(str, vars(row).values())
+        writer.writerow(f"'{cell}" if cell.startswith(_ESCAPED_STARTS) else cell for cell in cells)
+    write_atomically(path, text.getvalue().encode())
+
+
+def read_manifest(path: Path) -> list[ManifestRow]:
+    rows = []
+    with path.open(encoding="utf-8", newline="") as table:
+        for record in csv.DictReader(table):
+            provisional = record.pop("provisional") == "True"
+            cells = {name: cell.removeprefix("'") for name, cell in record.items()}
+            rows.append(ManifestRow(**cells, provisional=provisional))
+    return rows

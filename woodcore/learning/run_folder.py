@@ -1,0 +1,105 @@
+"""The files of one run: what was frozen before it, and what it leaves."""
+
+import json
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+from woodcore.errors import WoodcoreError
+from woodcore.files import write_atomically
+from woodcore.learning.manifest import ManifestRow, read_manifest, write_manifest
+from woodcore.learning.recipes import Recipe
+from woodcore.vocabulary import RANKS
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class RunSettings:
+    recipe: Recipe
+    rank: str
+    classes: list[dict[str, str]]
+    """In the model's order: each class's name at the run's rank and those above it."""
+    test_split: str
+    left_out: dict[str, int]
+    """The number of images not used, by reason."""
+    kind: str
+    plane: str
+    seed: int
+    synthetic: bool
+    created: str
+    person: str
+    versions: dict[str, str]
+
+    @property
+    def ranks(self) -> tuple[str, ...]:
+        return RANKS[RANKS.index(self.rank) :]
+
+    @property
+    def labels(self) -> list[str]:
+        return [lineage[self.rank] for lineage in self.classes]
+
+
+@dataclass(frozen=True)
+class Calibration:
+    held_out: Literal["specimens", "images", "nothing"]
+    """What was kept from the heads whose scores set the temperature."""
+    images: int
+    temperature: float
+    familiar_from: float | None
+    """A picture less like every learnt image than this gets no answer. None: no picture does."""
+
+
+@dataclass(frozen=True)
+class RunFolder:
+    path: Path
+
+    @cached_property
+    def settings(self) -> RunSettings:
+        saved = json.loads((self.path / "settings.json").read_bytes())
+        if saved.pop("format") > FORMAT:
+            raise WoodcoreError(f"A newer Woodcore made {self.path.name}. Upgrade to open it.")
+        recipe = saved.pop("recipe")
+        return RunSettings(Recipe(**recipe | {"blocks": tuple(recipe["blocks"])}), **saved)
+
+    @cached_property
+    def manifest(self) -> list[ManifestRow]:
+        return read_manifest(self.path / "manifest.csv")
+
+    @cached_property
+    def calibration(self) -> Calibration:
+        return Calibration(**json.loads((self.path / "calibration.json").read_bytes()))
+
+    @property
+    def learnt_rows(self) -> list[ManifestRow]:
+        return [row for row in self.manifest if row.split != self.settings.test_split]
+
+    @property
+    def test_rows(self) -> list[ManifestRow]:
+        return [row for row in self.manifest if row.split == self.settings.test_split]
+
+    @property
+    def weights(self) -> Path:
+        return self.path / "model.safetensors"
+
+    @property
+    def references(self) -> Path:
+        """The features of `learnt_rows`."""
+        return self.path / "references.safetensors"
+
+    @property
+    def predictions(self) -> Path:
+        """The class probabilities of `test_rows`."""
+        return self.path / "predictions.safetensors"
+
+    def freeze(self, settings: RunSettings, manifest: list[ManifestRow]) -> None:
+        write_manifest(self.path / "manifest.csv", manifest)
+        # Written last: a folder without it is not yet a run.
+        self._write_json("settings.json", {"format": FORMAT, **asdict(settings)})
+
+    def save_calibration(self, calibration: Calibration) -> None:
+        self._write_json("calibration.json", asdict(calibration))
+
+    def _write_json(self, name: str, content: object) -> None:
+        write_atomically(self.path / name, json.dumps(content, indent=1).encode())

@@ -1,0 +1,1 @@
+"""Naming the wood in new pictures."""
