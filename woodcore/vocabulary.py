@@ -7,6 +7,7 @@ KINDS = ("macroscopic", "microscopic")
 FOLDER_ROLES = ("genus", "species", "specimen", "split", "plane", "ignored")
 FILTERS = ("family", "genus", "taxon", "specimen", "source", "plane", "split")
 
+LOOPBACK_HOSTS = ("127.0.0.1", "localhost")
 UNKNOWN_FAMILY = "unknown"
 SYNTHETIC_NOTICE = (
     "Synthetic demo: these images are drawn by the program, and their figures say nothing about "

@@ -15,7 +15,6 @@ PAGE_SIZE = 24
 @dataclass(frozen=True)
 class CollectionView:
     holdings: Holdings
-    page: int
     pages: int
     images: list[Row]
     taxa: list[Row]
@@ -31,7 +30,6 @@ def browse(workspace: Workspace, filters: Filters, page: int = 1) -> CollectionV
         page = min(page, pages)
         return CollectionView(
             held,
-            page,
             pages,
             images.find(catalog, filters, PAGE_SIZE, (page - 1) * PAGE_SIZE),
             images.counts_per_taxon(catalog, filters),

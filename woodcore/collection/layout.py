@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
+from itertools import takewhile
 
 from woodcore.collection.names import is_family, looks_like_epithet, parse_taxon, tidy
 from woodcore.collection.terms import term
@@ -23,7 +23,7 @@ def read_layout(
     """A reading of each path. `roles` overrules the guess, from the top folder down."""
     folders = [tuple(path.split("/")[:-1]) for path in paths]
     # A folder that holds everything is packaging, unless it is a scientific name.
-    shared = len(commonprefix(folders))
+    shared = len(list(takewhile(lambda level: len(set(level)) == 1, zip(*folders, strict=False))))
     wrappers = shared if any(len(names) > shared for names in folders) else max(shared - 1, 0)
     by_folder = {
         names: _read(names, _given(names, roles) if roles else _guess(names, wrappers, genera))

@@ -2,7 +2,7 @@
 
 import re
 
-_WORDS = {
+_WORDS: dict[str, dict[str, tuple[str, ...]]] = {
     "split": {
         "train": ("train", "training"),
         "validation": ("validation", "val", "valid", "dev"),

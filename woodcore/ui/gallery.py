@@ -1,0 +1,57 @@
+"""Grids of captioned pictures."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+
+import streamlit as st
+
+from woodcore.catalog.connection import Row
+from woodcore.collection.previews import stored_preview
+from woodcore.learning.manifest import ManifestRow
+from woodcore.progress import in_parallel
+from woodcore.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Tile:
+    picture: str | bytes
+    """An image's stored path, or a ready preview."""
+    title: str = ""
+    details: Sequence[str] = ()
+
+
+def collection_tile(image: Row) -> Tile:
+    specimen = "specimen unknown" if image["provisional"] else image["specimen"]
+    about = " · ".join(filter(None, (specimen, image["split"])))
+    return Tile(image["stored"], image["taxon"] or "No name", (about, _file_name(image["file"])))
+
+
+def run_tile(row: ManifestRow, title: str = "", *details: str) -> Tile:
+    specimen = () if row.provisional else (row.specimen,)
+    return Tile(row.stored, title, (*details, *specimen, _file_name(row.file)))
+
+
+def gallery(workspace: Workspace, tiles: Sequence[Tile], side: int = 160) -> None:
+    """Pictures travel inside the page: a media URL could be fetched by anyone who learnt it."""
+
+    def figure(tile: Tile) -> str:
+        given = tile.picture
+        preview = given if isinstance(given, bytes) else stored_preview(workspace, given)
+        picture = '<div class="wc-lost">Missing or damaged. Import it again to restore it.</div>'
+        if preview:
+            alt = escape(" ".join([tile.title, *tile.details]))
+            picture = (
+                f'<img alt="{alt}" src="data:image/jpeg;base64,{b64encode(preview).decode()}">'
+            )
+        details = "".join(f"<small>{escape(detail)}</small>" for detail in tile.details)
+        caption = f"<figcaption><i>{escape(tile.title)}</i>{details}</figcaption>"
+        return f"<figure>{picture}{caption}</figure>"
+
+    figures = "".join(in_parallel(figure, tiles))
+    st.html(f'<div class="wc-gallery" style="--side: {side}px">{figures}</div>')
+
+
+def _file_name(path: str) -> str:
+    return path.rpartition("/")[2]

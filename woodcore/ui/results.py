@@ -1,0 +1,135 @@
+"""The parts of the Results page."""
+
+import streamlit as st
+
+from woodcore.evaluation.metrics import Figures
+from woodcore.evaluation.results import Evaluation
+from woodcore.evaluation.scoring import Scoring
+from woodcore.ui.gallery import gallery, run_tile
+from woodcore.ui.matrix import confusion_figure
+from woodcore.ui.text import notice
+from woodcore.vocabulary import SYNTHETIC_NOTICE
+from woodcore.wording import chance, counted, percent
+from woodcore.workspace import Workspace
+
+_MEANINGS = {
+    "Accuracy": "The share of test images that were named rightly.",
+    "Precision": "When the model gives a name, how often it is right. Every wood counts equally.",
+    "Recall": "The share of a wood's images that get its name. Every wood counts equally.",
+    "F1": "Precision and recall in one figure. Every wood counts equally.",
+}
+_CELL_PAGE = 24
+_MOST_CLASSES_DRAWN = 300
+
+
+def choose_rank(evaluation: Evaluation) -> Scoring:
+    settings = evaluation.run.folder.settings
+    rank = st.segmented_control(
+        "Rank", settings.ranks, default=settings.rank, required=True, format_func=str.capitalize
+    )
+    if rank == settings.rank:
+        return evaluation.at(rank)
+    ways = {False: f"The likeliest {settings.rank}", True: "Summed probabilities"}
+    scorings = {by_sum: evaluation.at(rank, by_sum=by_sum) for by_sum in ways}
+    by_sum = st.radio(
+        f"The {rank} is taken from",
+        list(ways),
+        format_func=lambda way: f"{ways[way]} ({accuracy_text(scorings[way])})",
+        horizontal=True,
+        help=f"The first is the way of Ravindran et al. The second adds up each {rank} first.",
+    )
+    return scorings[by_sum]
+
+
+def accuracy_text(scoring: Scoring) -> str:
+    return percent(scoring.figures.accuracy.value if scoring.figures else None)
+
+
+def headline(figures: Figures) -> None:
+    estimates = (figures.accuracy, figures.precision, figures.recall, figures.f1)
+    for column, name, estimate in zip(st.columns(4), _MEANINGS, estimates, strict=True):
+        with column.container(border=True, gap=None):
+            label = name if name == "Accuracy" else f"{name}, mean over woods"
+            st.metric(label, percent(estimate.value), help=_MEANINGS[name])
+            st.caption(f"{percent(estimate.low)} to {percent(estimate.high)}")
+    st.caption(
+        f"On {counted(figures.images, 'test image')} that the model never saw. Beneath each figure "
+        f"is its 95% interval, over {counted(figures.specimens, 'specimen')}."
+    )
+
+
+def matrix(workspace: Workspace, scoring: Scoring) -> None:
+    """The chart, and the images of the cell that was clicked."""
+    confused = {name for c in scoring.confusions() for name in (c.truth, c.predicted)}
+    too_many = len(scoring.names) > _MOST_CLASSES_DRAWN
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        unit = st.segmented_control(
+            "Show",
+            ["Counts", "Row shares"],
+            default="Counts",
+            required=True,
+            label_visibility="collapsed",
+        )
+        only_confused = st.toggle("Only woods with mistakes", too_many, disabled=not confused)
+    outlined = {"species": " Outlines mark genera.", "genus": " Outlines mark families."}
+    st.caption(
+        "Blue is right and orange is a mistake. **Click a cell to see its images.**"
+        + outlined.get(scoring.rank, "")
+    )
+    figure = confusion_figure(
+        scoring, shares=unit == "Row shares", only_confused=only_confused and bool(confused)
+    )
+    with st.container(key="matrix"):
+        event = st.plotly_chart(
+            figure,
+            # A new key forgets the selection, so that the same cell can be opened again.
+            key=f"matrix {st.session_state.get('cells closed', 0)}",
+            width=figure.layout.width,
+            theme=None,
+            on_select="rerun",
+            selection_mode="points",
+            config={"displayModeBar": False},
+        )
+    if points := event.selection.points:
+        truth, predicted = (scoring.names[index] for index in points[0]["customdata"])
+        _open_cell(workspace, scoring, truth, predicted)
+
+
+def mistakes(workspace: Workspace, scoring: Scoring) -> None:
+    """The same images without the chart, and so within reach of a keyboard."""
+    confusions = scoring.confusions()
+    if not confusions:
+        notice("The model made no mistakes on these test images.")
+        return
+    chosen = st.selectbox(
+        "Mistake, commonest first",
+        confusions,
+        format_func=lambda c: f"{c.truth} taken for {c.predicted} ({counted(c.images, 'image')})",
+    )
+    _cell_images(workspace, scoring, chosen.truth, chosen.predicted, "listed")
+
+
+def _forget_selection() -> None:
+    st.session_state["cells closed"] = st.session_state.get("cells closed", 0) + 1
+
+
+@st.dialog("Images in this cell", width="large", on_dismiss=_forget_selection)
+def _open_cell(workspace: Workspace, scoring: Scoring, truth: str, predicted: str) -> None:
+    if workspace.synthetic:
+        notice(SYNTHETIC_NOTICE, tone="warning")
+    _cell_images(workspace, scoring, truth, predicted, "clicked")
+
+
+def _cell_images(
+    workspace: Workspace, scoring: Scoring, truth: str, predicted: str, key: str
+) -> None:
+    images = scoring.cell(truth, predicted)
+    outcome = "named rightly" if truth == predicted else f"taken for {predicted}"
+    notice(f"{counted(len(images), 'image')} of {truth} {outcome}", tone="plain")
+    pages = -(-len(images) // _CELL_PAGE)
+    page = st.pagination(pages, key=f"{key} {truth} {predicted}") if pages > 1 else 1
+    tiles = [
+        run_tile(row, row.species, f"{chance(probability)} sure of {predicted}")
+        for row, probability in images[(page - 1) * _CELL_PAGE : page * _CELL_PAGE]
+    ]
+    gallery(workspace, tiles, side=230)
