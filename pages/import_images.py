@@ -5,6 +5,7 @@ from woodcore.ui import importing
 from woodcore.ui.navigation import go_to
 from woodcore.ui.progress import progress_bar
 from woodcore.ui.session import current_workspace, demo_switch
+from woodcore.ui.tables import taxa_table
 from woodcore.ui.text import expected_failures, notice
 from woodcore.wording import counted
 
@@ -32,9 +33,12 @@ st.session_state.pop("import done", None)
 options = importing.choose_options(examined)
 
 st.header("What Woodcore understood", anchor=False)
+summary = st.container()
 if plan := importing.plan_with_offers(workspace, examined, sheet, options):
+    with summary:
+        importing.show_summary(plan)
     saving = st.container()
-    importing.show_plan(plan)
+    taxa_table(plan.taxa())
     if saving.button("Save to the collection", type="primary"):
         with saving, progress_bar() as progress:
             save_import(workspace, plan, progress)

@@ -25,7 +25,7 @@ if scoring.figures is None:
     st.write("This run has no test images at this rank, so its accuracy is unknown.")
     st.stop()
 
-results.headline(scoring.figures)
+results.headline(scoring.figures, unnumbered=any(row.provisional for row in scoring.rows))
 matrix, classes, mistakes = st.tabs(["Confusion matrix", "Each wood", "Mistakes"])
 with matrix:
     results.matrix(workspace, scoring)

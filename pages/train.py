@@ -55,6 +55,6 @@ else:
                     train_in_background(workspace, options)
                     st.rerun()
 
-if runs:
+if ended := [run for run in runs if not run.active]:
     st.header("Runs", anchor=False)
-    history(runs, run_in_use(workspace))
+    history(ended, run_in_use(workspace))

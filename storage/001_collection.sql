@@ -36,8 +36,15 @@ CREATE TABLE filings (
     file TEXT NOT NULL,
     specimen TEXT NOT NULL,
     written_name TEXT, -- the name as its owner spelt it
-    given_split TEXT,
     settles BOOLEAN NOT NULL DEFAULT false,
+    person TEXT NOT NULL,
+    entry BIGINT NOT NULL DEFAULT nextval('entry_order'),
+    made TIMESTAMPTZ NOT NULL DEFAULT now()
+);
+
+CREATE TABLE given_splits (
+    hash TEXT NOT NULL,
+    split TEXT, -- NULL when a person chose to deal afresh, which sets earlier ones aside
     person TEXT NOT NULL,
     entry BIGINT NOT NULL DEFAULT nextval('entry_order'),
     made TIMESTAMPTZ NOT NULL DEFAULT now()

@@ -25,11 +25,15 @@ WITH filed AS (
     FROM standing_filings
     ORDER BY hash, taxon IS NULL, provisional, entry
 ), agreed AS (
-    SELECT
-        hash,
-        coalesce(min(taxon) <> max(taxon), false) AS disputed,
-        if(min(given_split) <> max(given_split), 'train', min(given_split)) AS given_split
+    SELECT hash, coalesce(min(taxon) <> max(taxon), false) AS disputed
     FROM standing_filings
+    GROUP BY hash
+), given AS (
+    SELECT hash, if(min(split) <> max(split), 'train', min(split)) AS given_split
+    FROM (
+        SELECT * FROM given_splits
+        QUALIFY entry > coalesce(max(entry) FILTER (split IS NULL) OVER (PARTITION BY hash), 0)
+    )
     GROUP BY hash
 ), dealt AS (
     SELECT specimen, arg_max(split, entry) AS dealt_split FROM dealt_splits GROUP BY specimen
@@ -39,6 +43,7 @@ SELECT
     filed.* EXCLUDE (hash),
     coalesce(family, 'unknown') AS family,
     disputed,
+    given_split,
     -- Decided for the specimen as a whole, so that no specimen can lie on two sides.
     if(
         min(given_split) OVER piece <> max(given_split) OVER piece,
@@ -48,6 +53,7 @@ SELECT
 FROM images
 JOIN filed USING (hash)
 JOIN agreed USING (hash)
+LEFT JOIN given USING (hash)
 LEFT JOIN dealt USING (specimen)
 LEFT JOIN families ON families.name = coalesce(genus, taxon)
 WINDOW piece AS (PARTITION BY specimen);

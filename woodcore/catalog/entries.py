@@ -20,27 +20,27 @@ _ADD_DETERMINATIONS = """
     FROM arriving ANTI JOIN determinations USING (specimen) WHERE taxon IS NOT NULL"""
 _ADD_FILINGS = """
     INSERT INTO filings BY NAME
-    SELECT hash, file, specimen, written_name, given_split, person
-    FROM arriving ANTI JOIN filings AS known
-        ON known.hash = arriving.hash AND known.file = arriving.file
-        AND known.specimen = arriving.specimen
-        AND known.given_split IS NOT DISTINCT FROM arriving.given_split::TEXT
-    ORDER BY position"""
+    SELECT hash, file, specimen, written_name, person
+    FROM arriving ANTI JOIN filings USING (hash, file, specimen) ORDER BY position"""
+_ADD_SPLITS = """
+    INSERT INTO given_splits BY NAME
+    SELECT DISTINCT hash, split, person FROM arriving WHERE split IS NOT NULL OR ?"""
 
 
-def add_images(connection: Connection, images: Sequence[Row]) -> None:
+def add_images(connection: Connection, images: Sequence[Row], *, deal_afresh: bool) -> None:
     """Record images with their specimens and names. What is already recorded is passed over."""
     arriving = pd.DataFrame(images).assign(position=range(len(images)), person=person())
     connection.register("arriving", arriving)
     for statement in (_ADD_IMAGES, _ADD_SPECIMENS, _ADD_DETERMINATIONS, _ADD_FILINGS):
         connection.execute(statement)
+    connection.execute(_ADD_SPLITS, [deal_afresh])
 
 
 def settle_dispute(connection: Connection, filing: int) -> None:
     """Keep this filing of an image, and set its rivals aside."""
     connection.execute(
         """INSERT INTO filings BY NAME
-        SELECT hash, file, specimen, written_name, given_split, true AS settles, ? AS person
+        SELECT hash, file, specimen, written_name, true AS settles, ? AS person
         FROM filings WHERE entry = ?""",
         [person(), filing],
     )

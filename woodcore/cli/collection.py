@@ -71,7 +71,7 @@ def _options(arguments: Namespace) -> ImportOptions:
 def _import_lines(plan: ImportPlan, dry_run: bool) -> Iterator[str]:
     columns = ("taxon", "family", "images", "specimens", "written_as")
     yield from table(columns, ([row[name] for name in columns] for row in plan.taxa()))
-    yield f"\nFolders read as: {'; '.join(plan.layouts)}"
+    yield f"\n{plan.summary()}"
     yield from (f"Skipped {skipped.file}: {skipped.reason}." for skipped in plan.skipped)
     yield from plan.notes
     for old, new in plan.spellings.items():

@@ -55,7 +55,7 @@ class Arrival:
             "collection": self.collection,
             "number": self.number,
             "specimen": self.specimen,
-            "given_split": self.split,
+            "split": self.split,
         }
 
 

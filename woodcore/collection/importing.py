@@ -26,7 +26,7 @@ def save_import(
     in_parallel(partial(_store, workspace), distinct, "Saving the images", progress)
     rows = [arrival.as_row() for arrival in plan.arrivals]
     with connect(workspace, write=True) as catalog:
-        entries.add_images(catalog, rows)
+        entries.add_images(catalog, rows, deal_afresh=plan.deal_afresh)
         entries.assign_families(catalog, plan.given_families)
 
 

@@ -10,6 +10,7 @@ from woodcore.collection.arrivals import Arrival, Skipped, examine
 from woodcore.collection.layout import read_layout
 from woodcore.collection.matching import match_rows
 from woodcore.collection.names import Taxon, family_name, parse_taxon, tidy
+from woodcore.collection.notes import arrival_notes, sheet_notes
 from woodcore.collection.sheets import Sheet, checked_scale
 from woodcore.collection.sources import Source
 from woodcore.collection.specimens import accession_number, assign_specimens, refuse_cut_specimens
@@ -17,7 +18,7 @@ from woodcore.collection.spelling import suggest_spellings
 from woodcore.collection.terms import term
 from woodcore.errors import WoodcoreError
 from woodcore.progress import Progress, in_parallel, silent
-from woodcore.vocabulary import KINDS, PLANES, UNKNOWN_FAMILY
+from woodcore.vocabulary import KINDS, PLANES, SPLITS, UNKNOWN_FAMILY
 from woodcore.wording import counted, listed
 from woodcore.workspace import Workspace
 
@@ -54,9 +55,20 @@ class ImportPlan:
     """How the folders were read, commonest first."""
     known_families: dict[str, str]
     given_families: dict[str, str] = field(default_factory=dict)
+    deal_afresh: bool = False
     new_images: int = 0
     spellings: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+
+    def summary(self) -> str:
+        woods = len({arrival.taxon for arrival in self.arrivals if arrival.taxon})
+        given = Counter(arrival.split for arrival in self.arrivals)
+        splits = ", ".join(f"{given[split]:,} {split}" for split in SPLITS if given[split])
+        return (
+            f"{counted(self.new_images, 'new image')} of {counted(woods, 'wood')}. "
+            f"The folders were read as {'; '.join(self.layouts)}. "
+            + (f"Files with a given split: {splits}." if splits else "No splits were given.")
+        )
 
     def taxa(self) -> list[Row]:
         """One row for each wood, as it would be saved."""
@@ -108,7 +120,11 @@ def plan_import(
     layouts = Counter(" / ".join([*reading.roles, "image"]) for reading in readings)
     plan = ImportPlan([], examined.skipped, [name for name, _ in layouts.most_common()], families)
 
-    from_sheet = _sheet_fields(sheet, paths, plan) if sheet else {}
+    from_sheet = {}
+    if sheet:
+        matches = match_rows(sheet, paths)
+        from_sheet = matches.fields
+        plan.notes += sheet_notes(sheet, matches, paths)
     for_all = {"species": options.species} if options.species else {}
     fields = [
         {"source": options.source or examined.name}
@@ -125,29 +141,13 @@ def plan_import(
             _give_family(plan, arrival.taxon, family_name(said["family"]))
 
     shared_numbers = assign_specimens(plan.arrivals, known)
-    refuse_cut_specimens(plan.arrivals, known)
+    plan.deal_afresh = options.deal_afresh
+    if not options.deal_afresh:
+        refuse_cut_specimens(plan.arrivals, known)
     plan.new_images = len({a.hash for a in plan.arrivals} - {row["hash"] for row in known})
     plan.spellings = suggest_spellings(Counter(a.taxon for a in plan.arrivals if a.taxon), genera)
-    plan.notes += _notes(plan, known, shared_numbers)
+    plan.notes += arrival_notes(plan.arrivals, known, shared_numbers)
     return plan
-
-
-def _sheet_fields(sheet: Sheet, paths: list[str], plan: ImportPlan) -> dict[str, dict[str, str]]:
-    matches = match_rows(sheet, paths)
-    for rows, problem in (
-        (matches.unmatched, "matching no readable image"),
-        (matches.ambiguous, "fitting several images, and so not used"),
-    ):
-        if rows:
-            lines = listed(f"line {row.line} ({row.file})" for row in rows)
-            plan.notes.append(f"The sheet has {counted(len(rows), 'row')} {problem}: {lines}.")
-    if missing := [path for path in paths if path not in matches.fields]:
-        plan.notes.append(
-            f"The sheet says nothing of {counted(len(missing), 'image')}: {listed(missing, 3)}."
-        )
-    if sheet.unused_columns:
-        plan.notes.append(f"Columns of the sheet not used: {listed(sheet.unused_columns)}.")
-    return matches.fields
 
 
 def _taxa(
@@ -185,38 +185,3 @@ def _give_family(plan: ImportPlan, taxon: Taxon, family: str) -> None:
     name = taxon.genus or taxon.name
     if (earlier := plan.given_families.setdefault(name, family)) != family:
         raise WoodcoreError(f"The sheet puts {name} in both {earlier} and {family}. Choose one.")
-
-
-def _notes(plan: ImportPlan, known: Sequence[Row], shared_numbers: list[str]) -> list[str]:
-    names: dict[str, set[str]] = defaultdict(set)
-    for row in known:
-        if row["taxon"]:
-            names[row["hash"]].add(row["taxon"])
-    for arrival in plan.arrivals:
-        if arrival.taxon:
-            names[arrival.hash].add(arrival.taxon.name)
-    disputed = {a.hash: a.file.path for a in plan.arrivals if len(names[a.hash]) > 1}
-    notes = []
-    if repeats := len(plan.arrivals) - plan.new_images:
-        notes.append(
-            f"Identical to another file here or in the collection, and so kept once: "
-            f"{counted(repeats, 'file')}."
-        )
-    if disputed:
-        notes.append(
-            f"Filed under two names, and left out of training until you choose one on the "
-            f"Collection page: {listed(disputed.values(), 3)}."
-        )
-    if shared_numbers:
-        notes.append(
-            f"Specimen numbers that several woods share, taken as a separate specimen of each: "
-            f"{listed(shared_numbers)}."
-        )
-    if unnamed := sum(not names[arrival.hash] for arrival in plan.arrivals):
-        notes.append(f"Without a name, and so not used in training: {counted(unnamed, 'image')}.")
-    if unnumbered := len({arrival.hash for arrival in plan.arrivals if not arrival.number}):
-        notes.append(
-            f"No specimen number was found for {counted(unnumbered, 'image')}. Without numbers, "
-            "pictures of one block can be both learnt and tested, which flatters the accuracy."
-        )
-    return notes

@@ -54,11 +54,13 @@ def refuse_cut_specimens(arrivals: Sequence[Arrival], known: Sequence[Row]) -> N
     for arrival in arrivals:
         if arrival.split:
             copies[arrival.hash].add(arrival.split)
+    earlier = {row["hash"]: row["given_split"] for row in known if row["provisional"]}
     splits: dict[str, set[str]] = defaultdict(set)
     for arrival in arrivals:
+        split = arrival.split or earlier.get(arrival.hash)
         # Identical files in two splits count as training, and take their specimen with them.
-        if arrival.number and arrival.split and len(copies[arrival.hash]) == 1:
-            splits[arrival.specimen].add(arrival.split)
+        if arrival.number and split and len(copies.get(arrival.hash, ())) < 2:
+            splits[arrival.specimen].add(split)
     for row in known:
         if row["specimen"] in splits and row["split"] and row["hash"] not in copies:
             splits[row["specimen"]].add(row["split"])

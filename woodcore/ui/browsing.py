@@ -11,7 +11,6 @@ from woodcore.ui.text import expected_failures
 from woodcore.vocabulary import FILTERS
 from woodcore.workspace import Workspace
 
-
 _MOST_DISPUTES_SHOWN = 10
 
 

@@ -16,7 +16,7 @@ from woodcore.collection.sheets import SHEET_SUFFIXES, Sheet, read_sheet
 from woodcore.collection.sources import open_path, open_uploads
 from woodcore.collection.specimens import SplitCutsSpecimens
 from woodcore.ui.progress import progress_bar
-from woodcore.ui.tables import table, taxa_table
+from woodcore.ui.tables import table
 from woodcore.ui.text import notice
 from woodcore.vocabulary import FOLDER_ROLES, KINDS, PLANES
 from woodcore.wording import counted
@@ -118,15 +118,9 @@ def plan_with_offers(
     return plan
 
 
-def show_plan(plan: ImportPlan) -> None:
-    taxa = plan.taxa()
-    woods = sum(bool(taxon["taxon"]) for taxon in taxa)
-    notice(
-        f"{counted(plan.new_images, 'new image')} of {counted(woods, 'wood')}. "
-        f"The folders were read as {'; '.join(plan.layouts)}."
-    )
+def show_summary(plan: ImportPlan) -> None:
+    notice(plan.summary())
     notice(*plan.notes, tone="warning")
     if plan.skipped:
         with st.expander(f"{counted(len(plan.skipped), 'file')} will be skipped", expanded=True):
             table([{"File": skip.file, "Reason": skip.reason} for skip in plan.skipped])
-    taxa_table(taxa)

@@ -8,10 +8,11 @@ import plotly.graph_objects as go
 
 from woodcore.evaluation.scoring import Scoring
 
-# Right answers are blue and mistakes vermilion: Okabe and Ito's pair for colour blindness.
-_SCALE = [(0, "#A84400"), (0.499, "#F6C3A0"), (0.501, "#B9D8EC"), (1, "#0A5A8E")]
+# Dark blue for right answers and light orange for mistakes differ in any colour vision.
+_SCALE = [(0, "#EB7F2B"), (0.499, "#FBD3AC"), (0.501, "#3F83B0"), (1, "#083F66")]
 _INK, _GRID = "#2B2620", "#ECE6DA"
 _LONGEST_LABEL = 34
+FITS_ON_SCREEN = 50
 
 
 def confusion_figure(scoring: Scoring, *, shares: bool, only_confused: bool = False) -> go.Figure:
@@ -52,7 +53,7 @@ def confusion_figure(scoring: Scoring, *, shares: bool, only_confused: bool = Fa
         text=[_number(counts[at], row_shares[at] if shares else None, cell) for at in cells],
         textfont={
             "size": font if cell > 20 else 8,
-            "color": ["white" if abs(colour[at]) > 0.6 else _INK for at in cells],
+            "color": ["white" if right[at] else _INK for at in cells],
         },
         customdata=[[int(shown[row]), int(shown[column])] for row, column in cells],
         hovertext=[
@@ -101,7 +102,21 @@ def confusion_figure(scoring: Scoring, *, shares: bool, only_confused: bool = Fa
         "dragmode": False,
         "showlegend": False,
     }
-    return go.Figure([heat, targets], layout)
+    return go.Figure([heat, targets, _diagonal_names(across)], layout)
+
+
+def _diagonal_names(labels: list[str]) -> go.Scatter:
+    """Far down a large matrix both axes have scrolled away, so the names are repeated."""
+    places = list(range(FITS_ON_SCREEN, len(labels)))
+    return go.Scatter(
+        x=[place - 0.7 for place in places],
+        y=places,
+        mode="text",
+        text=labels[FITS_ON_SCREEN:],
+        textposition="middle left",
+        textfont={"size": 10, "color": "#6A6052"},
+        hoverinfo="skip",
+    )
 
 
 def _number(count: int, share: float | None, cell: int) -> str:

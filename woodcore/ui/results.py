@@ -6,7 +6,7 @@ from woodcore.evaluation.metrics import Figures
 from woodcore.evaluation.results import Evaluation
 from woodcore.evaluation.scoring import Scoring
 from woodcore.ui.gallery import gallery, run_tile
-from woodcore.ui.matrix import confusion_figure
+from woodcore.ui.matrix import FITS_ON_SCREEN, confusion_figure
 from woodcore.ui.text import notice
 from woodcore.vocabulary import SYNTHETIC_NOTICE
 from woodcore.wording import chance, counted, percent
@@ -45,7 +45,7 @@ def accuracy_text(scoring: Scoring) -> str:
     return percent(scoring.figures.accuracy.value if scoring.figures else None)
 
 
-def headline(figures: Figures) -> None:
+def headline(figures: Figures, *, unnumbered: bool) -> None:
     estimates = (figures.accuracy, figures.precision, figures.recall, figures.f1)
     for column, name, estimate in zip(st.columns(4), _MEANINGS, estimates, strict=True):
         with column.container(border=True, gap=None):
@@ -54,7 +54,8 @@ def headline(figures: Figures) -> None:
             st.caption(f"{percent(estimate.low)} to {percent(estimate.high)}")
     st.caption(
         f"On {counted(figures.images, 'test image')} that the model never saw. Beneath each figure "
-        f"is its 95% interval, over {counted(figures.specimens, 'specimen')}."
+        f"is its 95% interval, over {counted(figures.specimens, 'specimen')}"
+        + (", counting each image without a number as one." if unnumbered else ".")
     )
 
 
@@ -75,6 +76,7 @@ def matrix(workspace: Workspace, scoring: Scoring) -> None:
     st.caption(
         "Blue is right and orange is a mistake. **Click a cell to see its images.**"
         + outlined.get(scoring.rank, "")
++ (" Scroll sideways for the rest." if len(scoring.names) > FITS_ON_SCREEN else "")
     )
     figure = confusion_figure(
         scoring, shares=unit == "Row shares", only_confused=only_confused and bool(confused)
