@@ -6,7 +6,13 @@ FROM family_assignments
 GROUP BY name;
 
 CREATE OR REPLACE VIEW named_specimens AS
-SELECT specimen, number IS NULL AS provisional, taxon, genus, coalesce(genus_only, false) AS genus_only
+SELECT
+    specimen,
+    if(number IS NULL, NULL, concat_ws(' ', collection, number)) AS accession,
+    number IS NULL AS provisional,
+    taxon,
+    genus,
+    coalesce(genus_only, false) AS genus_only
 FROM specimens
 LEFT JOIN (
     SELECT DISTINCT ON (specimen) * FROM determinations ORDER BY specimen, entry DESC
@@ -21,7 +27,8 @@ QUALIFY entry >= coalesce(max(entry) FILTER (settles) OVER (PARTITION BY hash), 
 CREATE OR REPLACE VIEW collection AS
 WITH filed AS (
     -- A later import may add the name or the specimen number that an earlier one lacked.
-    SELECT DISTINCT ON (hash) hash, file, specimen, provisional, taxon, genus, genus_only, written_name
+    SELECT DISTINCT ON (hash)
+        hash, file, specimen, accession, provisional, taxon, genus, genus_only, written_name
     FROM standing_filings
     ORDER BY hash, taxon IS NULL, provisional, entry
 ), agreed AS (

@@ -36,6 +36,16 @@ def add_images(connection: Connection, images: Sequence[Row], *, deal_afresh: bo
     connection.execute(_ADD_SPLITS, [deal_afresh])
 
 
+def determine(
+    connection: Connection, specimen: str, taxon: str, genus: str | None, genus_only: bool
+) -> None:
+    connection.execute(
+        """INSERT INTO determinations (specimen, taxon, genus, genus_only, person)
+        VALUES (?, ?, ?, ?, ?)""",
+        [specimen, taxon, genus, genus_only, person()],
+    )
+
+
 def settle_dispute(connection: Connection, filing: int) -> None:
     """Keep this filing of an image, and set its rivals aside."""
     connection.execute(

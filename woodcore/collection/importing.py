@@ -26,6 +26,8 @@ def save_import(
     in_parallel(partial(_store, workspace), distinct, "Saving the images", progress)
     rows = [arrival.as_row() for arrival in plan.arrivals]
     with connect(workspace, write=True) as catalog:
+        for specimen, taxon in plan.redetermined.items():
+            entries.determine(catalog, specimen, taxon.name, taxon.genus, taxon.genus_only)
         entries.add_images(catalog, rows, deal_afresh=plan.deal_afresh)
         entries.assign_families(catalog, plan.given_families)
 

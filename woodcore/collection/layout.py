@@ -5,8 +5,9 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
+from woodcore.collection.genera import timber_genera
 from woodcore.collection.names import is_family, looks_like_epithet, parse_taxon, tidy
-from woodcore.collection.terms import term
+from woodcore.collection.terms import squashed, term
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def _guess(names: Sequence[str], wrappers: int, genera: Container[str]) -> list[
     if below and _continues(names[named], names[below[0]], genera):
         roles[named] = "genus"
         named, *below = below
-    elif named and _continues(names[named - 1], names[named], genera):
+    elif named - 1 in free and _continues(names[named - 1], names[named], genera):
         roles[named - 1] = "genus"
     roles[named] = "species"
     if below:
@@ -64,8 +65,10 @@ def _name_strength(name: str, genera: Container[str]) -> int:
     """A sure species outranks a genus ('Khaya photos' too), which outranks any other name."""
     taxon = parse_taxon(name, genera)
     if taxon is None or taxon.genus is None:
-        return 0
-    return 2 if not taxon.genus_only and looks_like_epithet(taxon.name.split()[1]) else 1
+        return int(squashed(name) == "genusspecies")  # XyloTron's folder for unnamed wood
+    epithet = taxon.name.split()[1]
+    sure = looks_like_epithet(epithet) or epithet in timber_genera().get(taxon.genus, ())
+    return 2 if sure and not taxon.genus_only else 1
 
 
 def _continues(upper: str, lower: str, genera: Container[str]) -> bool:
@@ -75,7 +78,11 @@ def _continues(upper: str, lower: str, genera: Container[str]) -> bool:
         return False
     if _repeats_genus(genus, words):
         return True
-    return words[0].isalpha() and (genus in genera or looks_like_epithet(words[0]))
+    if re.search(r"\d", lower) or _name_strength(lower, genera):
+        return False
+    if genus in genera and lower.islower():
+        return True
+    return _name_strength(f"{genus} {lower}", genera) == 2
 
 
 def _repeats_genus(genus: str, words: list[str]) -> bool:
@@ -118,11 +125,12 @@ def _name_from_source(
 
 
 def _with_name_from_file(reading: Reading, path: str, genera: Container[str]) -> Reading:
-    if "species" in reading.fields:
-        return reading
+    """A file's name counts where the folders give no name, or only its genus."""
     stem = path.rpartition("/")[2].rpartition(".")[0]
     taxon = parse_taxon(stem, genera)
     if taxon is None or taxon.genus not in genera:
+        return reading
+    if tidy(reading.fields.get("species", "")).capitalize() not in ("", taxon.genus):
         return reading
     if _name_strength(stem, genera) == 2 or taxon.name.endswith("sp."):
         return Reading(reading.roles, {**reading.fields, "species": stem})

@@ -19,6 +19,14 @@ _OLD_FAMILIES = {
     "Leguminosae": "Fabaceae",
     "Palmae": "Arecaceae",
 }
+_REWRITES = (
+    (r"^\d+[\s.)-]+", ""),  # 07 Khaya
+    (r"^([a-z]{3,})[.-](?=[a-z]{2})", r"\1 "),  # Intsia.spp
+    (r"\b(cf|aff|var|subsp|sp)(\.|(?=\d))", r"\1. "),  # cf.ivorensis, sp2
+    (r"^(cf|aff)\.? +(\w+)", r"\2 \1."),  # cf. Khaya ivorensis
+    (r"^(\w+) (?!sp\b|spp\b|cf\b|aff\b)(\w+) ?\(?\?\)?", r"\1 cf. \2"),  # Khaya ivorensis?
+    ("×", " × "),
+)
 _EPITHET = re.compile(r"[a-zë]{2,}(-[a-z]+)?", re.IGNORECASE)
 _LATIN_GENUS = re.compile(r"[a-z]{2,}(a|um|us|is|on|ex|ix|ops|ys|odes|anthes)", re.IGNORECASE)
 _LATIN_EPITHET = re.compile(
@@ -68,15 +76,21 @@ def parse_taxon(label: str, genera: Container[str]) -> Taxon | None:
     text = tidy(label.replace("_", " "))
     if text.lower().rstrip(".") in _NO_NAME:
         return None
-    unnumbered = re.sub(r"^\d+[\s.)-]+", "", text)
-    spaced = re.sub(r"^([A-Za-z]{3,})[.-](?=[A-Za-z]{2})", r"\1 ", unnumbered)
-    words = re.sub(r"\b(cf|aff|var|subsp|sp)\.", r"\1. ", spaced.replace("×", " × ")).split()
-    if len(words) > 2 and is_family(words[0]) and _bare(words[1]) not in _OPEN_SPECIES:
-        words = words[1:]
+    words = _words(text)
     if words and _is_scientific(words, genera):
         return _scientific(words[0].capitalize(), words[1:])
     common = " ".join(w.lower() if w.isalpha() and len(w) > 1 else w for w in text.split())
     return Taxon(common[0].upper() + common[1:])
+
+
+def _words(text: str) -> list[str]:
+    """The words of a would-be scientific name, from its genus on."""
+    for pattern, replacement in _REWRITES:
+        text = re.sub(pattern, replacement, text, flags=re.IGNORECASE)
+    words = text.split()
+    if len(words) > 2 and is_family(words[0]) and _bare(words[1]) not in _OPEN_SPECIES:
+        return words[1:]
+    return words
 
 
 def _bare(word: str) -> str:

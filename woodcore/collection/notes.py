@@ -13,7 +13,7 @@ from woodcore.wording import counted, listed
 def sheet_notes(sheet: Sheet, matches: Matches, paths: Sequence[str]) -> Iterator[str]:
     for rows, problem in (
         (matches.unmatched, "matching no readable image"),
-        (matches.ambiguous, "fitting several images, and so not used"),
+        (matches.ambiguous, "not naming one image beyond doubt, and so not used"),
     ):
         if rows:
             lines = listed(f"line {row.line} ({row.file})" for row in rows)

@@ -55,6 +55,7 @@ class ImportPlan:
     """How the folders were read, commonest first."""
     known_families: dict[str, str]
     given_families: dict[str, str] = field(default_factory=dict)
+    redetermined: dict[str, Taxon] = field(default_factory=dict)
     deal_afresh: bool = False
     new_images: int = 0
     spellings: dict[str, str] = field(default_factory=dict)
@@ -133,10 +134,12 @@ def plan_import(
         | from_sheet.get(p, {})
         for p, reading in zip(paths, readings, strict=True)
     ]
-    taxa = _taxa({said["species"] for said in fields if "species" in said}, genera, options.renames)
+    taxa = {label: parse_taxon(label, genera) for label in {f.get("species", "") for f in fields}}
     for found, said in zip(examined.arrivals, fields, strict=True):
-        arrival = _described(found, said, taxa, options)
-        plan.arrivals.append(arrival)
+        plan.arrivals.append(_described(found, said, taxa, options))
+    _keep_corrected_names(plan.arrivals, known)
+    _rename(plan, known, options.renames, genera)
+    for arrival, said in zip(plan.arrivals, fields, strict=True):
         if arrival.taxon and "family" in said:
             _give_family(plan, arrival.taxon, family_name(said["family"]))
 
@@ -150,15 +153,33 @@ def plan_import(
     return plan
 
 
-def _taxa(
-    labels: set[str], genera: Container[str], renames: Mapping[str, str]
-) -> dict[str, Taxon | None]:
-    taxa = {label: parse_taxon(label, genera) for label in labels}
-    new_names = {parse_taxon(old, genera): parse_taxon(new, genera) for old, new in renames.items()}
-    for old in renames:
-        if parse_taxon(old, genera) not in taxa.values():
-            raise WoodcoreError(f"No wood in this import is called '{old}'. Check the spelling.")
-    return {label: new_names.get(taxon, taxon) for label, taxon in taxa.items()}
+def _keep_corrected_names(arrivals: Sequence[Arrival], known: Sequence[Row]) -> None:
+    """An image that comes again under its old label keeps the name that it has now."""
+    present = {(row["hash"], row["written_name"]): row for row in known if row["taxon"]}
+    for arrival in arrivals:
+        if row := present.get((arrival.hash, arrival.written_name)):
+            arrival.taxon = Taxon(row["taxon"], row["genus"], row["genus_only"])
+
+
+def _rename(
+    plan: ImportPlan, known: Sequence[Row], renames: Mapping[str, str], genera: Container[str]
+) -> None:
+    """Rename woods in this import, and the specimens that its images already belong to."""
+    present = {row["hash"]: row for row in known}
+    for old_label, new_label in renames.items():
+        old, new = parse_taxon(old_label, genera), parse_taxon(new_label, genera)
+        if old is None or new is None or not {old, new} & {a.taxon for a in plan.arrivals}:
+            raise WoodcoreError(
+                f"This import has no '{old_label}' to rename as '{new_label}'. Check the spelling."
+            )
+        for arrival in plan.arrivals:
+            if arrival.taxon == old:
+                arrival.taxon = new
+                if (row := present.get(arrival.hash)) and row["taxon"] == old.name:
+                    plan.redetermined[row["specimen"]] = new
+    for row in known:
+        if new := plan.redetermined.get(row["specimen"]):
+            row["taxon"] = new.name
 
 
 def _described(

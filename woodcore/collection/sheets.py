@@ -130,6 +130,11 @@ def _text(cell: object, where: str) -> str:
             f"{where} holds the date {cell} where text belongs: the spreadsheet may have changed "
             "what was typed. Format the column as text and type the value again."
         )
+    if "\n" in str(cell).strip():
+        raise WoodcoreError(
+            f"{where} has a cell that runs over several lines. Close its quotation mark, or put "
+            "it on one line."
+        )
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
 
 

@@ -1,7 +1,7 @@
 """Which piece of wood each arriving image shows, and whether given splits respect that."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from woodcore.catalog.connection import Row
@@ -29,23 +29,22 @@ def assign_specimens(arrivals: Sequence[Arrival], known: Sequence[Row]) -> list[
     Many collections number their blocks 1, 2, 3 within each wood, so such a number makes one
     specimen per wood.
     """
-    held = {row["specimen"]: row["taxon"] for row in known}
-    woods: dict[str, set[str]] = defaultdict(set)
-    for arrival in arrivals:
-        if arrival.number and arrival.taxon:
-            woods[_label(arrival)].add(arrival.taxon.name)
+    held = {(row["accession"] or row["hash"], row["taxon"]): row["specimen"] for row in known}
+    claims = [*held, *((_label(a), a.taxon.name) for a in arrivals if a.number and a.taxon)]
+    woods_per_label = Counter(label for label, wood in set(claims) if wood)
     shared = set()
     for arrival in arrivals:
         wood = arrival.taxon.name if arrival.taxon else None
-        if not arrival.number:
-            arrival.specimen = "provisional-" + content_hash(f"{arrival.hash}{wood}".encode())[:16]
-            continue
-        label = arrival.specimen = _label(arrival)
-        apart = f"{label} ({wood})"
-        taken = held[label] != wood if held.get(label) else len(woods[label]) > 1
-        if wood and (taken or apart in held):
-            arrival.specimen = apart
+        label = _label(arrival) if arrival.number else arrival.hash
+        if (label, wood) in held:
+            arrival.specimen = held[label, wood]
+        elif not arrival.number:
+            arrival.specimen = "provisional-" + content_hash(f"{label}{wood}".encode())[:16]
+        elif wood and woods_per_label[label] > 1:
+            arrival.specimen = f"{label} ({wood})"
             shared.add(label)
+        else:
+            arrival.specimen = label
     return sorted(shared)
 
 

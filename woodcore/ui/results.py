@@ -76,7 +76,7 @@ def matrix(workspace: Workspace, scoring: Scoring) -> None:
     st.caption(
         "Blue is right and orange is a mistake. **Click a cell to see its images.**"
         + outlined.get(scoring.rank, "")
-+ (" Scroll sideways for the rest." if len(scoring.names) > FITS_ON_SCREEN else "")
+        + (" Scroll sideways for the rest." if len(scoring.names) > FITS_ON_SCREEN else "")
     )
     figure = confusion_figure(
         scoring, shares=unit == "Row shares", only_confused=only_confused and bool(confused)
