@@ -1,0 +1,69 @@
+"""Small pictures and collections. They prove mechanics, never accuracy."""
+
+import io
+import zlib
+
+import numpy as np
+from PIL import Image
+
+from woodcore.collection.importing import save_import
+from woodcore.collection.planning import ImportOptions, examine_source, plan_import
+from woodcore.collection.sheets import read_sheet
+from woodcore.collection.sources import open_path
+from woodcore.demo.collection import Shot, draw
+
+MARKUP_NAME = '=1+1 <b>"oak\'s" ![](x)'
+WOODS = {
+    "Cedrela odorata": "Cedrela odorata",
+    "Khaya ivorensis": "Khaya ivorensis",
+    "Khaya senegalensis": "Khaya senegalensis",
+    "Guarea glabra": MARKUP_NAME,
+}
+
+
+def encoded(image, format="PNG", **options):
+    stream = io.BytesIO()
+    image.save(stream, format, **options)
+    return stream.getvalue()
+
+
+def speckle(seed):
+    rng = np.random.default_rng(zlib.crc32(seed.encode()))
+    return encoded(Image.fromarray(rng.integers(0, 256, (12, 16, 3), dtype=np.uint8)))
+
+
+def write_files(root, files):
+    """`files` maps paths to contents, or lists paths that each get a picture of their own."""
+    contents = files if isinstance(files, dict) else {path: speckle(path) for path in files}
+    for path, content in contents.items():
+        (root / path).parent.mkdir(parents=True, exist_ok=True)
+        (root / path).write_bytes(content)
+    return root
+
+
+def plan_folder(workspace, folder, sheet=None, **options):
+    table = sheet and read_sheet("labels.csv", sheet.encode())
+    examined = examine_source(open_path(folder, [workspace.root]))
+    return plan_import(workspace, examined, table, ImportOptions(**options))
+
+
+def import_folder(workspace, folder, sheet=None, **options):
+    plan = plan_folder(workspace, folder, sheet, **options)
+    save_import(workspace, plan)
+    return plan
+
+
+def write_drawn_collection(root):
+    """Four woods of five blocks, and a sheet. One test block of Cedrela is labelled Khaya."""
+    blocks = [(wood, label, block) for wood, label in WOODS.items() for block in range(5)]
+    blocks.append(("Cedrela odorata", "Khaya ivorensis", 9))
+    files, lines = {}, ["file,species,specimen,split"]
+    for wood, label, block in blocks:
+        for view in range(2):
+            shot = Shot(wood, block, view)
+            name = f"{shot.serial}-{view}.jpg"
+            files[name] = draw(shot)[0]
+            quoted = label.replace('"', '""')
+            lines.append(f'{name},"{quoted}",B{shot.serial},{"test" if block > 3 else "train"}')
+    (root / "labels.csv").write_text("\n".join(lines), encoding="utf-8")
+    return write_files(root / "pictures", files), root / "labels.csv"

@@ -1,0 +1,154 @@
+from html import unescape
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from tests.support import MARKUP_NAME, import_folder, speckle, write_files
+from woodcore.collection.browsing import list_images
+from woodcore.files import BUNDLE
+from woodcore.jobs.launching import train_now
+from woodcore.jobs.runs import run_in_use
+from woodcore.jobs.selection import TrainOptions
+from woodcore.ui.navigation import PAGES
+from woodcore.workspace import DEMO_VARIABLE
+
+
+def open_page(title):
+    # AppTest renders nothing from an st.App launcher, so this runs what app.py runs.
+    script = "from woodcore.ui.navigation import show_current_page\nshow_current_page()"
+    app = AppTest.from_string(script, default_timeout=120).run()
+    return app.switch_page(str(BUNDLE / "pages" / PAGES[title][0])).run()
+
+
+def words(app):
+    shown = [
+        element.value
+        for kind in ("title", "markdown", "caption", "text")
+        for element in app.get(kind)
+    ]
+    text = "\n".join(shown + [unescape(element.proto.body) for element in app.get("html")])
+    assert not app.exception
+    assert "met a fault" not in text
+    return text
+
+
+def labelled(elements, label):
+    return next(element for element in elements if element.label.startswith(label))
+
+
+def figures(app):
+    return {metric.label: metric.value for metric in app.metric}
+
+
+@pytest.mark.parametrize(
+    ("title", "expected"),
+    [
+        ("Home", "Three steps"),
+        ("Import", "never changed"),
+        ("Collection", "no images yet"),
+        ("Train", "collection is empty"),
+        ("Results", "No model has been trained"),
+        ("Identify", "no model to identify with"),
+    ],
+)
+def test_an_empty_page_says_how_to_begin(title, expected):
+    assert expected in words(open_page(title))
+
+
+@pytest.mark.parametrize("title", PAGES)
+def test_every_page_of_the_demo_says_that_it_is_synthetic(title, demo, monkeypatch):
+    monkeypatch.setenv(DEMO_VARIABLE, str(demo.root))
+    assert "Synthetic demo" in words(open_page(title))
+
+
+def test_the_demo_can_be_left_for_one_s_own_collection(demo, monkeypatch):
+    monkeypatch.setenv(DEMO_VARIABLE, str(demo.root))
+    app = labelled(open_page("Home").button, "Open my own").click().run()
+    own = words(app)
+    assert "Synthetic demo" in words(labelled(app.button, "Back to the demo").click().run())
+    assert "collection is empty" in own
+    assert "Synthetic" not in own
+
+
+def test_home(trained, tmp_path):
+    app = open_page("Home")
+    assert (
+        figures(app).items()
+        >= {"Images": "42", "Specimens": "21", "Genus accuracy": "80.0%"}.items()
+    )
+    assert "which woods the newest model confuses" in words(app)
+    import_folder(trained, write_files(tmp_path / "more", ["Oak/a.png"]))
+    assert "gained 1 image" in words(app.run())
+
+
+def test_import_previews_and_then_saves(workspace, tmp_path):
+    folder = write_files(tmp_path / "photos", ["Khaya ivorenzis/a.png", "Oak/b.png"])
+    write_files(folder, {"Oak/empty.jpg": b""})
+    app = open_page("Import")
+    labelled(app.text_input, "Folder").set_value(f'"{folder}"').run()
+    assert "2 new images of 2 woods" in words(app)
+    assert app.dataframe[0].value.to_numpy().tolist() == [["Oak/empty.jpg", "the file is empty"]]
+    assert list_images(workspace) == []
+    labelled(app.checkbox, "Yes, correct it").check().run()
+    labelled(app.button, "Save").click().run()
+    assert "Imported 2 images. Skipped 1 file." in words(app)
+    assert [image["taxon"] for image in list_images(workspace)] == ["Khaya ivorensis", "Oak"]
+
+
+def test_import_offers_to_deal_afresh(tmp_path):
+    folder = write_files(tmp_path / "photos", ["train/Oak/B7/a.png", "test/Oak/B7/b.png"])
+    app = open_page("Import")
+    labelled(app.text_input, "Folder").set_value(str(folder)).run()
+    assert "cut through 1 specimen (B7)" in words(app)
+    assert "2 new images" in words(labelled(app.checkbox, "Deal").check().run())
+
+
+def test_collection_pages_and_filters(trained):
+    app = open_page("Collection")
+    assert words(app).count("<figure>") == 24
+    labelled(app.selectbox, "Genus").select("Khaya").run()
+    assert labelled(app.selectbox, "Species").options == ["Khaya ivorensis", "Khaya senegalensis"]
+    labelled(app.selectbox, "Split").select("test").run()
+    assert "6 images of 2 woods, from 3 known specimens" in words(app)
+    assert words(app).count("<figure>") == 6
+    assert app.dataframe[0].value["Images"].tolist() == [4, 2]
+
+
+def test_collection_settles_two_names(workspace, tmp_path):
+    import_folder(
+        workspace,
+        write_files(tmp_path / "p", {"Ash/a.png": speckle("a"), "Oak/a.png": speckle("a")}),
+    )
+    app = open_page("Collection")
+    [button for button in app.button if button.label == "Keep this name"][1].click().run()
+    assert "two names" not in words(app)
+    assert list_images(workspace)[0]["taxon"] == "Oak"
+
+
+def test_train(trained):
+    app = open_page("Train")
+    assert "learn 4 woods from 32 images, and be tested on 10 others" in words(app)
+    assert app.dataframe[0].value["Run"].tolist() == ["Run 1 (in use)"]
+
+
+def test_results(trained):
+    app = open_page("Results")
+    assert "10 test images" in words(app)
+    assert "2 images of Khaya ivorensis taken for Cedrela odorata" in words(app)
+    assert MARKUP_NAME in app.dataframe[0].value["Species"].tolist()
+    labelled(app.segmented_control, "Rank").set_value("genus").run()
+    assert figures(app)["Accuracy"] == "80.0%"
+    assert app.radio[0].options == ["The likeliest species (80.0%)", "Summed probabilities (80.0%)"]
+    assert app.dataframe[0].value["Recall"].tolist() == [100, pytest.approx(200 / 3), 100]
+
+
+def test_results_put_a_run_in_use(trained):
+    train_now(trained, TrainOptions(rank="family"))
+    labelled(open_page("Results").button, "Use this model").click().run()
+    assert run_in_use(trained).name == "run-2"
+
+
+def test_identify(trained):
+    text = words(labelled(open_page("Identify").button, "Or try").click().run())
+    assert text.count('class="wc-name"') == 3
+    assert text.count("<figure>") == 10
