@@ -20,7 +20,7 @@ if not held.images:
     steps = {
         "1. Import": "Put your cross-sections in one folder for each wood, named after it. "
         "If you can, give each specimen a folder inside that.",
-        "2. Train": "Press one button. A thousand images take about a minute on a laptop.",
+        "2. Train": "Press one button. A thousand images take a minute or two on a laptop.",
         "3. Check and use": "See which woods the model confuses, then identify new pictures.",
     }
     for column, (title, words) in zip(st.columns(3, border=True), steps.items(), strict=True):

@@ -78,6 +78,14 @@ def test_a_zip_entry_that_leaves_its_folder_is_skipped():
     assert skipped.reason == "its path leads out of the zip"
 
 
+def test_accents_survive_a_zip_that_does_not_mark_them():
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        archive.writestr("Ip##/a.png", b"")
+    unmarked = stream.getvalue().replace(b"Ip##", "Ipê".encode())
+    assert open_uploads([("x.zip", unmarked)]).files[0].path == "Ipê/a.png"
+
+
 def test_the_same_bytes_are_one_image_and_a_repeat_restores_a_lost_original(workspace, folder):
     write_files(folder, {"train/Oak/a.png": speckle("a"), "test/Oak/b.png": speckle("a")})
     assert import_folder(workspace, folder).new_images == 1

@@ -18,6 +18,7 @@ GENERA = timber_genera()
         ("  KHAYA_IVORENSIS ", "Khaya ivorensis"),
         ("khaya\u00a0 Ivorensis", "Khaya ivorensis"),
         ("Khaya-ivorensis", "Khaya ivorensis"),
+        ("Khaya\u200b ivorensis\x00", "Khaya ivorensis"),
         ("07_Khaya_ivorensis", "Khaya ivorensis"),
         ("Meliaceae Cedrela Odorata_CEDRO", "Cedrela odorata"),
         ("Populus x canadensis", "Populus × canadensis"),

@@ -99,3 +99,12 @@ def test_rows_for_other_folders_do_not_label_a_file_of_the_same_name():
 def test_a_sheet_that_cannot_be_followed_is_refused(rows, cause):
     with pytest.raises(WoodcoreError, match=cause):
         match_rows(read_sheet("s.csv", f"file,species\n{rows}".encode()), ["a.jpg"])
+
+
+def test_a_row_does_not_label_two_uploads_of_one_name():
+    sheet = read_sheet("s.csv", b"file,species\na.jpg,Oak\nb.jpg,Ash")
+    assert list(match_rows(sheet, ["a.jpg", "a.jpg", "b.jpg"]).fields) == ["b.jpg"]
+
+
+def test_marks_for_a_missing_value_are_empty_cells():
+    assert contents(b"file,species,split,um_per_px\na,Oak,NA,n/a") == {"a": {"species": "Oak"}}

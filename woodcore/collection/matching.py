@@ -29,19 +29,19 @@ def match_rows(sheet: Sheet, paths: Sequence[str]) -> Matches:
         for ending in _endings(key):
             endings[ending].add(path)
             endings[(*ending[:-1], ending[-1].rpartition(".")[0])].add(path)
-    exact = set(paths)
+    exact = Counter(paths)  # uploads can share a name
     row_keys = {_key(row.file) for row in sheet.rows}
     rows_ending = Counter(ending for key in row_keys for ending in _endings(key))
     matches = Matches()
     for row in sheet.rows:
         key = _key(row.file)
-        found = {row.file} & exact or whole.get(key) or endings.get(key) or set()
+        found = {row.file} & exact.keys() or whole.get(key) or endings.get(key) or set()
         if not found and (within := next((e for e in _endings(key) if e in whole), None)):
             if rows_ending[within] > 1:  # Oak/1.jpg and Ash/1.jpg cannot both mean 1.jpg
                 matches.ambiguous.append(row)
                 continue
             found = whole[within]
-        if len(found) != 1:
+        if sum(exact[path] for path in found) != 1:
             (matches.ambiguous if found else matches.unmatched).append(row)
             continue
         (path,) = found

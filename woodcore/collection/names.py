@@ -19,6 +19,7 @@ _OLD_FAMILIES = {
     "Leguminosae": "Fabaceae",
     "Palmae": "Arecaceae",
 }
+_INVISIBLE = re.compile(r"[\x00\xad\u200b\ufeff]")
 _REWRITES = (
     (r"^\d+[\s.)-]+", ""),  # 07 Khaya
     (r"^([a-z]{3,})[.-](?=[a-z]{2})", r"\1 "),  # Intsia.spp
@@ -50,7 +51,7 @@ class Taxon:
 
 def tidy(text: str) -> str:
     """One Unicode form and single spaces, so that text that looks equal is equal."""
-    return " ".join(unicodedata.normalize("NFC", text).split())
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
 
 
 def is_family(word: str) -> bool:

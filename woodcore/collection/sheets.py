@@ -34,6 +34,7 @@ _HEADINGS = {
     "kind": ("kind",),
     "um_per_px": ("umperpx",),
 }
+_EMPTY = {"", "-", "NA", "N/A", "n/a", "NaN", "nan", "NULL"}
 _Table = list[list[object]]
 
 
@@ -92,7 +93,9 @@ def read_sheet(name: str, content: bytes) -> Sheet:
                 "that holds the separator."
             )
         filled = {field: _text(cells[i], where) for field, i in columns.items() if i < len(cells)}
-        fields = _checked({field: text for field, text in filled.items() if text.strip()}, where)
+        fields = _checked(
+            {f: text for f, text in filled.items() if text.strip() not in _EMPTY}, where
+        )
         if file := fields.pop("file", None):
             rows.append(SheetRow(line, file, fields))
     unused = [
@@ -103,7 +106,7 @@ def read_sheet(name: str, content: bytes) -> Sheet:
 
 def _worksheets(content: bytes) -> list[_Table]:
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    sheets = (book.get_sheet_by_name(name) for name in book.sheet_names)
+    sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
     return [[list(row) for row in sheet.to_python(skip_empty_area=False)] for sheet in sheets]
 
 

@@ -4,6 +4,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
@@ -99,12 +100,19 @@ def _unzip(zipped: Path | BytesIO, name: str) -> list[SourceFile]:
         archive = zipfile.ZipFile(zipped)
     except zipfile.BadZipFile as error:
         raise WoodcoreError(f"{name} is damaged, or is not a zip. Make the zip again.") from error
-    paths = ((entry.filename.replace("\\", "/"), entry) for entry in archive.infolist())
+    paths = ((_entry_path(entry), entry) for entry in archive.infolist())
     return [
         SourceFile(path, partial(_read_from_zip, archive, entry, path))
         for path, entry in paths
         if not path.endswith("/")
     ]
+
+
+def _entry_path(entry: zipfile.ZipInfo) -> str:
+    path = entry.filename.replace("\\", "/")
+    with suppress(UnicodeError):  # macOS writes UTF-8 names without marking them so
+        return path.encode("cp437").decode()
+    return path
 
 
 def _read_from_zip(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, path: str) -> bytes:

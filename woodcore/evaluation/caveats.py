@@ -18,10 +18,10 @@ def caveats(folder: RunFolder, tested: Sequence[ManifestRow]) -> list[str]:
     unnumbered = sum(row.provisional for row in folder.manifest)
     if unnumbered and tested:
         notes.append(
-            f"This accuracy is likely too high. The specimen is unknown for {unnumbered:,} of "
-            f"{counted(len(folder.manifest), 'image')}, so pictures of one block may have been "
-            "both learnt and tested, and the intervals count each as a specimen. Import again "
-            "with a sheet of specimen numbers to mend this."
+            "This accuracy is likely too high, and the model too sure. The specimen is unknown "
+            f"for {unnumbered:,} of {counted(len(folder.manifest), 'image')}, so pictures of one "
+            "block may have been both learnt and tested. Import again with a sheet of specimen "
+            "numbers to mend this."
         )
     labels, tested_labels = settings.labels, {row.label for row in tested}
     if untested := [label for label in labels if label not in tested_labels]:

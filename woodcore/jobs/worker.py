@@ -6,9 +6,10 @@ import sys
 import threading
 import time
 import traceback
+from contextlib import AbstractContextManager
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from woodcore.errors import WoodcoreError, describe
 from woodcore.jobs.status import StatusLog, worker_lock
@@ -30,8 +31,7 @@ def work(workspace: Workspace, folder: RunFolder, progress: Progress = silent) -
     with worker_lock(folder.path):
         try:
             log.write("queued", pid=os.getpid())
-            progress("Waiting for other runs", 0, 1)
-            with FileLock(workspace.runs / "turn.lock"):
+            with _turn(workspace, progress):
                 started = time.monotonic()
                 report("Loading the ready-trained network", 0, 1)
                 from woodcore.learning.training import train  # torch takes seconds to import
@@ -50,6 +50,15 @@ def work(workspace: Workspace, folder: RunFolder, progress: Progress = silent) -
                 traceback.print_exception(error, file=details)
             log.write("failed", error=message)
             raise WoodcoreError(message) from error
+
+
+def _turn(workspace: Workspace, progress: Progress) -> AbstractContextManager[object]:
+    lock = FileLock(workspace.runs / "turn.lock")
+    try:
+        return lock.acquire(timeout=0)
+    except Timeout:
+        progress("Waiting for an earlier run to finish", 0, 1)
+        return lock.acquire()
 
 
 def spawn(workspace: Workspace, folder: RunFolder) -> None:

@@ -29,6 +29,8 @@ class Extractor:
         self.dtype = torch.bfloat16 if fast else torch.float32
         self.network = copy.deepcopy(features).eval()
         self.network.backbone.to(self.dtype)
+        for block in self.network.backbone.blocks:
+            block.attn.fused_attn = not fast  # in bfloat16 the fused kernel is the slower one
 
     @torch.inference_mode()
     def __call__(self, content: bytes) -> Tensor:
