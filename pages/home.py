@@ -44,7 +44,7 @@ with model:
     st.subheader("Model in use", anchor=False)
     if run := run_in_use(workspace):
         evaluation = evaluate(run)
-        st.write(describe_run(run))
+        notice(describe_run(run), tone="plain")
         with st.container(horizontal=True):
             for rank in run.folder.settings.ranks[:2]:
                 st.metric(f"{rank.capitalize()} accuracy", accuracy_text(evaluation.at(rank)))

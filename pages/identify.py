@@ -5,6 +5,7 @@ from woodcore.ui.identifying import choose_pictures, identifier, show_identifica
 from woodcore.ui.navigation import go_to
 from woodcore.ui.runs import describe_run
 from woodcore.ui.session import current_workspace
+from woodcore.ui.text import notice
 
 workspace = current_workspace()
 st.title("Identify")
@@ -14,9 +15,10 @@ if not finished_runs(workspace):
     st.stop()
 
 run = run_to_identify_with(workspace)
-st.write(
+notice(
     f"With {describe_run(run)}. Take the picture as the collection's were taken. It is not added "
-    "to the collection."
+    "to the collection.",
+    tone="plain",
 )
 pictures = choose_pictures(workspace, run)
 model = identifier(run)  # loads while the person looks for a picture

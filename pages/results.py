@@ -4,10 +4,11 @@ from woodcore.evaluation.results import evaluate
 from woodcore.jobs.runs import finished_runs, run_in_use
 from woodcore.ui import results
 from woodcore.ui.navigation import go_to
-from woodcore.ui.runs import choose_run
+from woodcore.ui.runs import pick_run, use_button
 from woodcore.ui.session import current_workspace
 from woodcore.ui.tables import class_table
 from woodcore.ui.text import notice
+from woodcore.ui.training import how_it_went
 
 workspace = current_workspace()
 st.title("Results")
@@ -18,7 +19,9 @@ if not finished:
     st.stop()
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    evaluation = evaluate(choose_run(workspace, finished, run_in_use(workspace)))
+    run = pick_run("Run", finished)
+    use_button(workspace, run, run_in_use(workspace))
+    evaluation = evaluate(run)
     scoring = results.choose_rank(evaluation)
 notice(*evaluation.caveats, tone="warning")
 if scoring.figures is None:
@@ -26,10 +29,14 @@ if scoring.figures is None:
     st.stop()
 
 results.headline(scoring.figures, unnumbered=any(row.provisional for row in scoring.rows))
-matrix, classes, mistakes = st.tabs(["Confusion matrix", "Each wood", "Mistakes"])
+matrix, classes, mistakes, training = st.tabs(
+    ["Confusion matrix", "Each wood", "Mistakes", "Training"]
+)
 with matrix:
     results.matrix(workspace, scoring)
 with classes:
     class_table(scoring, scoring.figures.classes)
 with mistakes:
     results.mistakes(workspace, scoring)
+with training:
+    how_it_went(evaluation, scoring.rank)

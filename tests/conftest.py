@@ -4,11 +4,14 @@ import shutil
 import pytest
 from hypothesis import settings
 
+from tests.miniatures import write_miniatures
 from tests.support import import_folder, write_drawn_collection
 from woodcore.cli import main
 from woodcore.demo.building import build_demo
 from woodcore.jobs.launching import train_now
-from woodcore.jobs.selection import TrainOptions
+from woodcore.jobs.options import TrainOptions
+from woodcore.jobs.status import cancel_mark, run_folders
+from woodcore.learning.recipes import RECIPES
 from woodcore.workspace import DEMO_VARIABLE, WORKSPACE_VARIABLE, Workspace
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -20,7 +23,10 @@ def workspace(tmp_path, monkeypatch):
     """Named in the environment too, so that no test can reach a real collection."""
     monkeypatch.setenv(WORKSPACE_VARIABLE, str(tmp_path / "workspace"))
     monkeypatch.delenv(DEMO_VARIABLE, raising=False)
-    return Workspace.locate()
+    workspace = Workspace.locate()
+    yield workspace
+    for folder in run_folders(workspace.runs):  # a failed test must leave no worker behind
+        cancel_mark(folder).touch()
 
 
 @pytest.fixture(scope="session")
@@ -29,9 +35,43 @@ def drawn(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def trained_once(drawn, tmp_path_factory):
-    workspace = Workspace.locate(tmp_path_factory.mktemp("trained"))
+def imported_once(drawn, tmp_path_factory):
+    workspace = Workspace.locate(tmp_path_factory.mktemp("imported"))
     import_folder(workspace, drawn[0], drawn[1].read_text(encoding="utf-8"))
+    return workspace
+
+
+@pytest.fixture
+def imported(imported_once, workspace):
+    shutil.copytree(imported_once.root, workspace.root)
+    return workspace
+
+
+@pytest.fixture(scope="session")
+def miniatures(tmp_path_factory):
+    return write_miniatures(tmp_path_factory.mktemp("miniatures"))
+
+
+@pytest.fixture
+def small(miniatures):
+    """Options for a recipe on its miniature network, on the processor, in a second or two."""
+
+    def options(recipe, settings=(), **others):
+        own = {"epochs": 2} if RECIPES[recipe].fine_tunes else {}
+        if recipe.startswith("vgg"):
+            own |= {"size": 32, "patches": 6, "test_patches": 4, "head_epochs": 2}
+        elif RECIPES[recipe].any_backbone:
+            own |= {"size": 56}
+        defaults = {"weights": str(miniatures), "device": "cpu"}
+        return TrainOptions(recipe, settings=own | dict(settings), **defaults | others)
+
+    return options
+
+
+@pytest.fixture(scope="session")
+def trained_once(imported_once, tmp_path_factory):
+    workspace = Workspace.locate(tmp_path_factory.mktemp("trained"))
+    shutil.copytree(imported_once.root, workspace.root, dirs_exist_ok=True)
     train_now(workspace, TrainOptions())
     return workspace
 

@@ -1,7 +1,9 @@
 """Small pictures and collections. They prove mechanics, never accuracy."""
 
 import io
+import time
 import zlib
+from dataclasses import fields
 
 import numpy as np
 from PIL import Image
@@ -11,6 +13,7 @@ from woodcore.collection.planning import ImportOptions, examine_source, plan_imp
 from woodcore.collection.sheets import read_sheet
 from woodcore.collection.sources import open_path
 from woodcore.demo.collection import Shot, draw
+from woodcore.learning.manifest import ManifestRow
 
 MARKUP_NAME = '=1+1 <b>"oak\'s" ![](x)'
 WOODS = {
@@ -67,3 +70,20 @@ def write_drawn_collection(root):
             lines.append(f'{name},"{quoted}",B{shot.serial},{"test" if block > 3 else "train"}')
     (root / "labels.csv").write_text("\n".join(lines), encoding="utf-8")
     return write_files(root / "pictures", files), root / "labels.csv"
+
+
+def wait_for(run, *states):
+    return wait_until(run, lambda run: run.status.state in states)
+
+
+def wait_until(run, condition):
+    deadline = time.monotonic() + 180
+    while not condition(run := run.refreshed()):
+        assert time.monotonic() < deadline, run.status
+        time.sleep(0.05)
+    return run
+
+
+def manifest_row(**given):
+    blank = {column.name: "" for column in fields(ManifestRow)}
+    return ManifestRow(**blank | {"use": "learn", "provisional": False} | given)

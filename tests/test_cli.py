@@ -30,7 +30,7 @@ def test_from_a_folder_to_a_name(woodcore, drawn, workspace):
     expected = {"file": "31-0.jpg", "taxon": "Cedrela odorata", "specimen": "B31", "width": 512}
     assert len(listed) == 10
     assert listed[0].items() >= expected.items()
-    assert [recipe["name"] for recipe in woodcore("recipes")] == ["quick"]
+    assert woodcore("recipes")[0]["name"] == "quick"
 
     run = woodcore("train")
     assert Path(run["folder"]) == workspace.runs / run["run"]
@@ -75,6 +75,13 @@ def test_the_workspace_can_be_named_before_or_after_the_command(woodcore, traine
         (["import", "nowhere"], "no folder or file"),
         (["train"], "collection is empty"),
         (["train", "--recipe", "slow"], "Choose from quick"),
+        (["train", "--epochs", "3"], "no setting 'epochs'"),
+        (["train", "--recipe", "swin", "--batch-size", "1"], "from 2 to"),
+        (["train", "--recipe", "swin", "--backbone", "resnet18"], "its paper's network"),
+        (["train", "--backbone", "resnet19"], "no network called"),
+        (["study", "kilic"], "collection is empty"),
+        (["resume", "1"], "no run called '1'"),
+        (["unpack", "results.zip"], "No such file"),
         (["evaluate"], "Train a model first"),
         (["identify", "a.jpg"], "Train a model first"),
         (["use", "7"], "no run called '7'"),

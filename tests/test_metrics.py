@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 from sklearn import metrics
 
+from tests.support import manifest_row
 from woodcore.evaluation.metrics import measure
 from woodcore.evaluation.scoring import score
-from woodcore.learning.manifest import ManifestRow
 from woodcore.learning.ranks import summed
 from woodcore.ui.matrix import confusion_figure
 
@@ -17,10 +17,7 @@ def lineages(*names):
 
 
 def row(lineage, specimen="s"):
-    label = lineage["species"]
-    return ManifestRow(
-        "f", "h", specimen, label, "test", source="", stored="", provisional=False, **lineage
-    )
+    return manifest_row(specimen=specimen, label=lineage["species"], **lineage)
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")

@@ -3,12 +3,13 @@ from html import unescape
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from tests.support import MARKUP_NAME, import_folder, speckle, write_files
+from tests.support import MARKUP_NAME, import_folder, speckle, wait_until, write_files
 from woodcore.collection.browsing import list_images
 from woodcore.files import BUNDLE
+from woodcore.jobs.control import cancel_run
 from woodcore.jobs.launching import train_now
-from woodcore.jobs.runs import run_in_use
-from woodcore.jobs.selection import TrainOptions
+from woodcore.jobs.options import TrainOptions
+from woodcore.jobs.runs import list_runs, run_in_use
 from woodcore.ui.navigation import PAGES
 from woodcore.workspace import DEMO_VARIABLE
 
@@ -48,6 +49,7 @@ def figures(app):
         ("Collection", "no images yet"),
         ("Train", "collection is empty"),
         ("Results", "No model has been trained"),
+        ("Compare", "Once two runs have finished"),
         ("Identify", "no model to identify with"),
     ],
 )
@@ -128,7 +130,51 @@ def test_collection_settles_two_names(workspace, tmp_path):
 def test_train(trained):
     app = open_page("Train")
     assert "learn 4 woods from 32 images, and be tested on 10 others" in words(app)
-    assert app.dataframe[0].value["Run"].tolist() == ["Run 1 (in use)"]
+    assert "Licence: apache-2.0" in words(app)
+    assert "it will take up to about" in words(app)
+
+
+def test_train_a_paper_s_recipe_on_a_group_then_cancel_and_resume(imported, miniatures):
+    app = open_page("Train")
+    labelled(app.text_input, "Folder of weights").set_value(str(miniatures))
+    labelled(app.selectbox, "Recipe").select("swin").run()
+    assert labelled(app.number_input, "Learning rate").value == 1e-4
+    labelled(app.number_input, "Epochs").set_value(5000)
+    labelled(app.number_input, "Stop after").set_value(5000)
+    labelled(app.multiselect, "Woods to learn").set_value(["Khaya", "Cedrela"]).run()
+    assert "learn 2 woods" in words(app)
+    assert "Licence: cc0-1.0" in words(app)
+    labelled(app.button, "Start training").click().run()
+    run = wait_until(list_runs(imported)[0], lambda run: len(run.journal.points) > 3)
+    assert "Cedrela + Khaya" in run.folder.settings.labels
+    assert "left. You can close this tab" in words(app.run())
+    assert "validation loss" in words(app)
+    assert len(app.get("plotly_chart")) == 2
+    labelled(app.button, "Cancel").click().run()
+    assert run.refreshed().status.state == "cancelled"
+    labelled(app.button, "Resume").click().run()
+    assert run.refreshed().active
+    cancel_run(imported, run.name)
+
+
+def test_compare_names_and_deletes(trained, small):
+    train_now(trained, small("deit"))
+    app = open_page("Compare")
+    assert figures(app)["First run's accuracy"] == "80.0%"
+    assert figures(app)["Images broken by the second"] == str(
+        words(app).count("now taken for") // 2
+    )
+    assert "Run 1 is ahead, but the difference could be noise" in words(app)
+    labelled(app.text_input, "Its name").set_value(MARKUP_NAME)
+    labelled(app.button, "Save the name").click().run()
+    every = app.dataframe[-1].value
+    assert every[["Run", "Name"]].to_numpy().tolist() == [
+        ["Run 2", MARKUP_NAME],
+        ["Run 1 (in use)", ""],
+    ]
+    labelled(app.button, "Delete Run 2").click().run()
+    assert "Run 1 is in use" in words(labelled(app.button, "Delete Run 1").click().run())
+    assert [run.name for run in list_runs(trained)] == ["run-1"]
 
 
 def test_results(trained):

@@ -1,33 +1,24 @@
 import csv
 import os
 import shutil
-import time
 
+import huggingface_hub
 import pytest
-import timm
 import torch
 from PIL import Image
 
-from tests.support import MARKUP_NAME, encoded, import_folder, speckle, write_files
+from tests.support import MARKUP_NAME, encoded, import_folder, speckle, wait_for, write_files
 from woodcore.collection.browsing import list_images, set_family
 from woodcore.collection.sources import open_path, open_uploads
 from woodcore.errors import WoodcoreError
 from woodcore.evaluation.results import evaluate
 from woodcore.jobs.launching import train_in_background, train_now
+from woodcore.jobs.options import TrainOptions
 from woodcore.jobs.runs import finished_run, list_runs, run_in_use, use_run
-from woodcore.jobs.selection import TrainOptions
 from woodcore.learning.features import Extractor
 from woodcore.learning.prediction import Predictor
 from woodcore.screening.identifying import Identifier
 from woodcore.workspace import Workspace
-
-
-def wait_for(run, *states):
-    deadline = time.monotonic() + 180
-    while (run := run.refreshed()).status.state not in states:
-        assert time.monotonic() < deadline, run.status
-        time.sleep(0.05)
-    return run
 
 
 def test_the_manifest_lists_every_image_and_keeps_names_as_text(trained):
@@ -102,7 +93,7 @@ def test_no_download_is_an_error_and_never_random_weights(trained, monkeypatch):
     def offline(*arguments, **options):
         raise ConnectionError
 
-    monkeypatch.setattr(timm, "create_model", offline)
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", offline)
     with pytest.raises(WoodcoreError, match="Connect to the internet"):
         train_now(trained, TrainOptions())
     status = list_runs(trained)[-1].status
@@ -116,7 +107,7 @@ def test_a_killed_worker_shows_as_interrupted_and_the_queue_moves_on(trained):
     assert first.status.pid != os.getpid()
     os.kill(first.status.pid, 9)
     with (first.folder.path / "progress.jsonl").open("a") as log:
-        log.write('{"state": "fini')
+        log.write('\n{"state": "fini')
     assert wait_for(first, "interrupted", "finished").status.state == "interrupted"
     assert wait_for(second, "finished", "failed").finished
 
@@ -138,7 +129,7 @@ def test_the_saved_module_goes_from_pixels_to_the_same_scores(trained, drawn):
     predictor = Predictor(finished_run(trained).folder)
     content = min(drawn[0].iterdir()).read_bytes()
     with torch.no_grad():
-        chances = predictor.model(predictor.model.features.prepare(content)[None]).softmax(1)[0]
+        chances = predictor.model(predictor.model.features.prepare(content)).softmax(1)[0]
     assert chances.numpy() == pytest.approx(predictor(content).probabilities, abs=0.02)
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tests.support import import_folder, write_files
 from woodcore.jobs.launching import freeze_run, preview_run
-from woodcore.jobs.selection import TrainOptions
+from woodcore.jobs.options import TrainOptions
 from woodcore.learning.splits import deal_folds, deal_splits
 from woodcore.workspace import Workspace
 

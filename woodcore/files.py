@@ -2,7 +2,10 @@
 
 import os
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 _PACKAGE = Path(__file__).parent
 
@@ -12,15 +15,27 @@ STORAGE = BUNDLE / "storage"
 
 
 def write_atomically(path: Path, content: bytes, *, durable: bool = True) -> None:
-    """Write all of `content` or none. Only what can be rebuilt may do without `durable`."""
+    with replacing(path, durable=durable) as stream:
+        stream.write(content)
+
+
+@contextmanager
+def replacing(path: Path, *, durable: bool = True) -> Iterator[IO[bytes]]:
+    """`path` gets all that is written or none. Only what can be rebuilt need not be `durable`."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:
         with partial.open("wb") as stream:
-            stream.write(content)
+            yield stream
             if durable:
                 stream.flush()
                 os.fsync(stream.fileno())
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def remove_partial_files(folder: Path) -> None:
+    """What a killed process was writing. Nothing else may be writing in `folder`."""
+    for partial in folder.glob(".*.partial"):
+        partial.unlink()

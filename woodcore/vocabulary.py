@@ -6,6 +6,7 @@ PLANES = ("transverse", "radial", "tangential")
 KINDS = ("macroscopic", "microscopic")
 FOLDER_ROLES = ("genus", "species", "specimen", "split", "plane", "ignored")
 FILTERS = ("family", "genus", "taxon", "specimen", "source", "plane", "split")
+RUN_FILTERS = FILTERS[:5]
 
 LOOPBACK_HOSTS = ("127.0.0.1", "localhost")
 UNKNOWN_FAMILY = "unknown"

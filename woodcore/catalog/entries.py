@@ -73,3 +73,12 @@ def record_splits(connection: Connection, splits: Mapping[str, str]) -> None:
 
 def choose_model(connection: Connection, run: str) -> None:
     connection.execute("INSERT INTO model_choices (run, person) VALUES (?, ?)", [run, person()])
+
+
+def name_run(connection: Connection, run: str, name: str) -> None:
+    query = "INSERT INTO run_names (run, name, person) VALUES (?, ?, ?)"
+    connection.execute(query, [run, name, person()])
+
+
+def record_deletion(connection: Connection, run: str) -> None:
+    connection.execute("INSERT INTO run_deletions (run, person) VALUES (?, ?)", [run, person()])

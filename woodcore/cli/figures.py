@@ -39,6 +39,8 @@ def figure_lines(evaluation: Evaluation) -> Iterator[str]:
         ),
     )
     yield ""
+    if (patches := evaluation.patches_at()) and (cut := patches.figures):
+        yield f"Patch accuracy: {percent(cut.accuracy.value)} of {cut.images:,} patches"
     for mistake in ways[settings.rank].confusions()[:_MOST_CONFUSIONS]:
         yield f"{mistake.truth} taken for {mistake.predicted}: {counted(mistake.images, 'image')}"
     yield from evaluation.caveats

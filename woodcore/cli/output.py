@@ -25,7 +25,7 @@ def show(arguments: Namespace, document: object, lines: Iterable[str]) -> None:
     print(json.dumps(document, indent=1) if arguments.json else "\n".join(lines), flush=True)
 
 
-def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
+def table(headings: Sequence[str], rows: Iterable[Iterable[object]]) -> Iterator[str]:
     cells = [headings, *(["-" if cell is None else str(cell) for cell in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:

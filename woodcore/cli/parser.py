@@ -1,9 +1,10 @@
 """The commands and their options."""
 
-from argparse import SUPPRESS, ArgumentParser
+from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction
 
 from woodcore import __version__
-from woodcore.vocabulary import FILTERS, FOLDER_ROLES, KINDS, PLANES, RANKS
+from woodcore.learning.settings import SETTINGS
+from woodcore.vocabulary import FILTERS, FOLDER_ROLES, KINDS, PLANES, RANKS, RUN_FILTERS
 
 
 def build_parser() -> ArgumentParser:
@@ -19,6 +20,11 @@ def build_parser() -> ArgumentParser:
         _add_common(own)
         return own
 
+    def on_run(name: str, summary: str) -> ArgumentParser:
+        own = command(name, f"runs:{name}", summary)
+        own.add_argument("run", metavar="RUN")
+        return own
+
     demo = command("demo", "dashboard:demo", "open the dashboard on a synthetic collection")
     demo.add_argument("--build-only", action="store_true", help="build the demo and stop")
     _add_serving(demo)
@@ -29,9 +35,25 @@ def build_parser() -> ArgumentParser:
         listing.add_argument(f"--{name}", help=f"only images of this {name}")
     command("recipes", "training:recipes", "list the ways of training")
     _add_train(command("train", "training:train", "train a model, then evaluate it"))
-    command("runs", "training:runs", "list the runs and their states")
-    use = command("use", "training:use", "choose the run that identifies new pictures")
-    use.add_argument("run", metavar="RUN")
+    study = command("study", "comparing:study", "queue all the runs of one paper")
+    study.add_argument("paper", choices=("kilic", "ravindran"))
+    _add_run_options(study)
+    command("studies", "comparing:studies", "show each study in its paper's tables")
+    compare = command("compare", "comparing:compare_runs", "see what a second run fixed and broke")
+    compare.add_argument("runs", metavar="RUN", nargs=2)
+    compare.add_argument("--rank", choices=RANKS, help="default: the lowest that both have")
+
+    command("runs", "runs:runs", "list the runs and their states")
+    on_run("use", "choose the run that identifies new pictures")
+    on_run("cancel", "stop a run, keeping its last checkpoint")
+    resume = on_run("resume", "go on with a stopped run from its last checkpoint")
+    resume.add_argument("--detach", action="store_true", help="go on in the background")
+    on_run("name", "give a run a name").add_argument("name", metavar="NAME")
+    on_run("delete", "delete a run and its model")
+    pack = on_run("pack", "write a stopped run for another computer to train")
+    pack.add_argument("--out", metavar="ZIP", required=True)
+    unpack = command("unpack", "runs:unpack", "bring back the results of a packed run")
+    unpack.add_argument("results", metavar="ZIP")
     evaluate = command("evaluate", "figures:evaluate_run", "show a run's test figures")
     evaluate.add_argument("run", metavar="RUN", nargs="?", help="default: the newest finished run")
     evaluate.add_argument("--source", metavar="NAME", help="only test images from this source")
@@ -86,8 +108,37 @@ def _add_train(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--recipe", default="quick", help="default: %(default)s")
     add("--rank", choices=RANKS, default=RANKS[0], help="default: %(default)s")
-    add("--seed", type=int, default=0, help="for dealing specimens that have no split yet")
+    add("--backbone", metavar="NAME", help="any timm model, for quick and finetune")
+    where = parser.add_mutually_exclusive_group().add_argument
+    where("--detach", action="store_true", help="train in the background and return at once")
+    where("--pack", metavar="ZIP", help="write the run for another computer to train")
+    _add_run_options(parser)
+
+
+def _add_run_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--dry-run", action="store_true", help="show the device and the time, and start nothing")
+    add("--seed", type=int, default=0, help="for training, and for specimens without a split")
+    add("--weights", metavar="FOLDER", help="ready-trained weights, in place of the hub's")
+    add("--device", help="cuda, cuda:N, mps or cpu (default: the first that there is)")
+
+    add = parser.add_argument_group("which images and classes").add_argument
+    for name in RUN_FILTERS:
+        add(f"--{name}", action="append", help=f"only images of this {name}; may be repeated")
     add("--plane", choices=PLANES, help="default: the commonest")
     add("--kind", choices=KINDS, help="default: the commonest")
     add("--keep-genus-only", action="store_true", help="make 'Khaya sp.' a class of its own")
-    add("--detach", action="store_true", help="train in the background and return at once")
+    add(
+        "--group",
+        action="append",
+        default=[],
+        help="one class, as 'Khaya + Swietenia'; may be repeated",
+    )
+
+    add = parser.add_argument_group("settings", "`woodcore recipes` has the defaults").add_argument
+    for setting in SETTINGS:
+        option = f"--{setting.name.replace('_', '-')}"
+        if setting.type is bool:
+            add(option, action=BooleanOptionalAction, help=setting.explanation)
+        else:
+            add(option, type=setting.type, metavar="N", help=setting.explanation)

@@ -1,72 +1,95 @@
-"""`recipes`, `train`, `runs` and `use`."""
+"""`recipes` and `train`."""
 
+import sys
 from argparse import Namespace
-from dataclasses import asdict, fields
+from collections import Counter
+from dataclasses import asdict
 from typing import Any
 
-from woodcore.cli.output import open_workspace, progress_bars, show, table
-from woodcore.jobs.launching import train_in_background, train_now
-from woodcore.jobs.runs import Run, list_runs, run_in_use, use_run
-from woodcore.jobs.selection import TrainOptions
-from woodcore.learning.recipes import RECIPES
+from woodcore.cli.output import open_workspace, progress_bars, show
+from woodcore.cli.runs import show_finished, show_packed, show_queued
+from woodcore.evaluation.caveats import left_out_notes
+from woodcore.jobs.estimating import estimate_run
+from woodcore.jobs.launching import preview_run, train_elsewhere, train_in_background, train_now
+from woodcore.jobs.options import TrainOptions
+from woodcore.learning.recipes import RECIPES, Recipe
+from woodcore.learning.settings import SETTINGS, settings_of
+from woodcore.vocabulary import RUN_FILTERS
+from woodcore.workspace import Workspace
 
 
 def recipes(arguments: Namespace) -> None:
-    every = RECIPES.values()
-    lines = (f"{recipe.name}: {recipe.summary}" for recipe in every)
-    show(arguments, [asdict(recipe) for recipe in every], lines)
+    every, lines = [_about_recipe(recipe) for recipe in RECIPES.values()], []
+    for recipe in every:
+        defaults = ", ".join(
+            f"{name.replace('_', '-')} {v}" for name, v in recipe["settings"].items()
+        )
+        lines += [
+            f"{recipe['name']}: {recipe['summary']}",
+            f"  {recipe['backbone']} (licence: {recipe['licence']})",
+            f"  {defaults}",
+        ]
+    show(arguments, every, lines)
 
 
 def train(arguments: Namespace) -> None:
-    workspace = open_workspace(arguments)
-    options = TrainOptions(**{f.name: getattr(arguments, f.name) for f in fields(TrainOptions)})
-    if arguments.detach:
-        run = train_in_background(workspace, options)
-        show(arguments, _about(run), [f"Started {run.name}. `woodcore runs` shows its state."])
-        return
-    with progress_bars() as progress:
-        run = train_now(workspace, options, progress)
-
-    # Only here: scikit-learn takes a second to import, which `runs` should not pay.
-    from woodcore.cli.figures import figure_lines
-    from woodcore.evaluation.results import evaluate
-
-    evaluation = evaluate(run)
-    lines = list(figure_lines(evaluation))
-    if (in_use := run_in_use(workspace)) and in_use.name != run.name:
-        lines.append(f"{in_use.title} is still in use. To change that: woodcore use {run.name}")
-    show(arguments, evaluation.as_json() | _about(run), lines)
+    workspace, options = open_workspace(arguments), train_options(arguments)
+    if arguments.dry_run:
+        _preview(arguments, workspace, options)
+    elif arguments.detach:
+        show_queued(arguments, train_in_background(workspace, options))
+    elif arguments.pack:
+        with progress_bars() as progress:
+            run = train_elsewhere(workspace, options, arguments.pack, progress)
+        show_packed(arguments, run, arguments.pack)
+    else:
+        if options.chosen_recipe().fine_tunes:
+            print("Timing a few steps.", file=sys.stderr)
+            print(estimate_run(workspace, options).sentence(), file=sys.stderr)
+        with progress_bars() as progress:
+            run = train_now(workspace, options, progress)
+        show_finished(arguments, workspace, run)
 
 
-def runs(arguments: Namespace) -> None:
-    workspace = open_workspace(arguments)
-    in_use = run_in_use(workspace)
-    every = [
-        _about(run) | {"in_use": in_use is not None and run.name == in_use.name}
-        for run in list_runs(workspace)
-    ]
-    columns = ("run", "state", "recipe", "rank", "created")
-    rows = (
-        [*(run[name] for name in columns), "in use" if run["in_use"] else run["error"] or ""]
-        for run in every
+def train_options(arguments: Namespace) -> TrainOptions:
+    given = {name: value for name, value in vars(arguments).items() if value is not None}
+    plain = (
+        "recipe",
+        "rank",
+        "seed",
+        "kind",
+        "plane",
+        "keep_genus_only",
+        "backbone",
+        "weights",
+        "device",
     )
-    show(arguments, every, table([*columns, ""], rows))
+    return TrainOptions(
+        **{name: given[name] for name in plain if name in given},
+        filters={name: given[name] for name in RUN_FILTERS if name in given},
+        groups=arguments.group,
+        settings={own.name: given[own.name] for own in SETTINGS if own.name in given},
+    )
 
 
-def use(arguments: Namespace) -> None:
-    run = use_run(open_workspace(arguments), arguments.run)
-    show(arguments, _about(run), [f"{run.title} now identifies new pictures."])
+def _preview(arguments: Namespace, workspace: Workspace, options: TrainOptions) -> None:
+    recipe, selection = options.chosen_recipe(), preview_run(workspace, options)
+    estimate = estimate_run(workspace, options, selection)
+    document = _about_recipe(recipe) | asdict(estimate)
+    document |= {
+        "classes": [lineage[options.rank] for lineage in selection.classes],
+        "images": Counter(row.use for row in selection.manifest),
+        "left_out": selection.left_out,
+    }
+    lines = [selection.sentence(), *left_out_notes(selection.left_out), recipe.weights.sentence()]
+    show(arguments, document, [*lines, estimate.sentence()])
 
 
-def _about(run: Run) -> dict[str, Any]:
-    settings = run.folder.settings
+def _about_recipe(recipe: Recipe) -> dict[str, Any]:
     return {
-        "run": run.name,
-        "state": run.status.state,
-        "pid": run.status.pid,
-        "folder": str(run.folder.path),
-        "recipe": settings.recipe.name,
-        "rank": settings.rank,
-        "created": settings.created,
-        "error": run.status.error,
+        "name": recipe.name,
+        "summary": recipe.summary,
+        "backbone": recipe.weights.backbone,
+        "licence": recipe.weights.licence,
+        "settings": {own.name: getattr(recipe, own.name) for own in settings_of(recipe)},
     }

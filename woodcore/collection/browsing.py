@@ -44,6 +44,12 @@ def overview(workspace: Workspace) -> tuple[Holdings, list[Row]]:
         return images.holdings(catalog), images.counts_per_taxon(catalog)
 
 
+def names_to_choose_from(workspace: Workspace) -> dict[str, list[str]]:
+    """The values that each filter can take."""
+    with connect(workspace) as catalog:
+        return images.filter_choices(catalog, {})
+
+
 def list_images(workspace: Workspace, filters: Filters | None = None) -> list[Row]:
     with connect(workspace) as catalog:
         return images.find(catalog, filters)

@@ -12,8 +12,8 @@ from woodcore.demo.collection import all_shots, draw
 from woodcore.errors import WoodcoreError
 from woodcore.files import write_atomically
 from woodcore.jobs.launching import train_now
+from woodcore.jobs.options import TrainOptions
 from woodcore.jobs.runs import finished_runs
-from woodcore.jobs.selection import TrainOptions
 from woodcore.progress import Progress, in_parallel, silent
 from woodcore.vocabulary import SYNTHETIC_NOTICE
 from woodcore.workspace import Workspace

@@ -23,12 +23,18 @@ class Evaluation:
     rows: list[ManifestRow]
     probabilities: np.ndarray
     caveats: list[str]
+    patches: tuple[list[ManifestRow], np.ndarray] | None = None
+    """For a recipe that cuts patches: the image of each, and its probabilities."""
 
     def at(self, rank: str | None = None, *, by_sum: bool = False) -> Scoring:
         """By default at the rank that the model was trained on."""
         settings = self.run.folder.settings
         rank = rank or settings.rank
         return score(self.rows, self.probabilities, settings.classes, rank, by_sum=by_sum)
+
+    def patches_at(self, rank: str | None = None) -> Scoring | None:
+        settings = self.run.folder.settings
+        return self.patches and score(*self.patches, settings.classes, rank or settings.rank)
 
     def as_json(self) -> dict[str, Any]:
         settings = self.run.folder.settings
@@ -37,6 +43,9 @@ class Evaluation:
             by_rank[rank] = _rank_json(self.at(rank))
             if rank != settings.rank:
                 by_rank[rank]["summed"] = _rank_json(self.at(rank, by_sum=True))
+            if (patches := self.patches_at(rank)) and patches.figures:
+                accuracy = patches.figures.accuracy.value
+                by_rank[rank]["patches"] = {"accuracy": accuracy, "n": patches.figures.images}
         about = {"run": self.run.name, "synthetic": settings.synthetic, "caveats": self.caveats}
         return about | by_rank
 
@@ -48,7 +57,7 @@ def evaluate(run: Run, source: str | None = None) -> Evaluation:
     """Read from the run's folder alone, so later edits to the collection change nothing."""
     rows = run.folder.test_rows
     try:
-        probabilities = load_file(run.folder.predictions)["probabilities"]
+        predictions = load_file(run.folder.predictions)
     except (FileNotFoundError, SafetensorError) as error:
         raise WoodcoreError(f"{run.title} has lost its predictions. Train again.") from error
     kept = [index for index, row in enumerate(rows) if source in (None, row.source)]
@@ -58,7 +67,13 @@ def evaluate(run: Run, source: str | None = None) -> Evaluation:
             f"{run.title} has no test images from '{source}'. Its sources are: {sources}."
         )
     tested = [rows[index] for index in kept]
-    return Evaluation(run, tested, probabilities[kept], caveats(run.folder, tested))
+    patches = None
+    if "patch_images" in predictions:
+        wanted = np.isin(predictions["patch_images"], kept)
+        cut_from = [rows[index] for index in predictions["patch_images"][wanted]]
+        patches = cut_from, predictions["patch_probabilities"][wanted]
+    probabilities = predictions["probabilities"][kept]
+    return Evaluation(run, tested, probabilities, caveats(run.folder, tested), patches)
 
 
 def _rank_json(scoring: Scoring) -> dict[str, Any]:

@@ -1,8 +1,8 @@
 """Freezing a run's inputs, and setting it going."""
 
+import shutil
 from datetime import UTC, datetime
 from importlib.metadata import version
-from itertools import count
 from pathlib import Path
 
 from woodcore import __version__
@@ -10,10 +10,11 @@ from woodcore.catalog import entries, images, models
 from woodcore.catalog.connection import connect, person
 from woodcore.collection.browsing import list_images
 from woodcore.jobs import worker
-from woodcore.jobs.runs import PREFIX, Run
-from woodcore.jobs.selection import Selection, TrainOptions, select
-from woodcore.jobs.status import StatusLog, read_status
-from woodcore.learning.recipes import find_recipe
+from woodcore.jobs.control import cancel_run, pack_path, pack_run
+from woodcore.jobs.options import TrainOptions
+from woodcore.jobs.runs import Run
+from woodcore.jobs.selection import Selection, select
+from woodcore.jobs.status import PREFIX, StatusLog, read_status
 from woodcore.learning.run_folder import RunFolder, RunSettings
 from woodcore.progress import Progress, silent
 from woodcore.workspace import Workspace
@@ -32,19 +33,36 @@ def train_now(workspace: Workspace, options: TrainOptions, progress: Progress = 
     return run.refreshed()
 
 
-def train_in_background(workspace: Workspace, options: TrainOptions) -> Run:
-    run = freeze_run(workspace, options)
+def train_in_background(
+    workspace: Workspace, options: TrainOptions, study: str | None = None
+) -> Run:
+    run = freeze_run(workspace, options, study)
     worker.spawn(workspace, run.folder)
-    return run
+    return run.refreshed()
 
 
-def freeze_run(workspace: Workspace, options: TrainOptions) -> Run:
-    recipe = find_recipe(options.recipe)
+def train_elsewhere(
+    workspace: Workspace, options: TrainOptions, pack: str | Path, progress: Progress = silent
+) -> Run:
+    """Freeze a run and write its pack."""
+    pack_path(pack)
+    run = freeze_run(workspace, options, packed=True)
+    try:
+        return pack_run(workspace, run.name, pack, progress)
+    except BaseException:
+        cancel_run(workspace, run.name)  # no pack has left, so no results are to be waited for
+        raise
+
+
+def freeze_run(
+    workspace: Workspace, options: TrainOptions, study: str | None = None, *, packed: bool = False
+) -> Run:
+    recipe = options.chosen_recipe()
     # One transaction, so that two runs started together deal the same splits.
-    with connect(workspace, write=workspace.catalog.exists()) as catalog:
+    with connect(workspace) as catalog:
         selection = select(images.find(catalog), options)
         entries.record_splits(catalog, selection.newly_dealt)
-        in_use = models.chosen_run(catalog)
+        folder = RunFolder(_new_folder(workspace, models.mentioned_runs(catalog)))
     settings = RunSettings(
         recipe=recipe,
         rank=options.rank,
@@ -53,27 +71,33 @@ def freeze_run(workspace: Workspace, options: TrainOptions) -> Run:
         left_out=selection.left_out,
         kind=selection.kind,
         plane=selection.plane,
+        filters={name: list(values) for name, values in options.filters.items() if values},
+        groups=list(options.groups),
+        study=study,
+        device=options.device,
         seed=options.seed,
         synthetic=workspace.synthetic,
-        created=datetime.now(UTC).isoformat(timespec="seconds"),
+        created=datetime.now(UTC).isoformat(timespec="microseconds"),
         person=person(),
         versions={"woodcore": __version__} | {name: version(name) for name in _LIBRARIES},
     )
-    folder = RunFolder(_new_folder(workspace, in_use))
-    StatusLog(folder.path).write("queued")
-    folder.freeze(settings, selection.manifest)
+    try:
+        if recipe.weights.file:  # the user's copy may move or change while the run waits
+            shutil.copyfile(recipe.weights.file, folder.given_weights)
+        StatusLog(folder.path).enqueue(packed=packed)
+        folder.freeze(settings, selection.manifest)
+    except OSError:
+        shutil.rmtree(folder.path)
+        raise
     return Run(folder, read_status(folder.path))
 
 
-def _new_folder(workspace: Workspace, in_use: str | None) -> Path:
-    """Numbered above the run in use too: were its folder deleted, no new run may take its mark."""
-    names = [path.name for path in workspace.runs.glob(f"{PREFIX}*")] + [in_use or ""]
+def _new_folder(workspace: Workspace, mentioned: list[str]) -> Path:
+    """Numbered above deleted runs too, so that no new run takes over an old one's name or mark."""
+    names = [path.name for path in workspace.runs.glob(f"{PREFIX}*")] + mentioned
     numbers = [name.removeprefix(PREFIX) for name in names]
-    for number in count(max((int(n) for n in numbers if n.isdecimal()), default=0) + 1):
-        path = workspace.runs / f"{PREFIX}{number}"
-        try:
-            path.mkdir(parents=True)
-            break
-        except FileExistsError:
-            continue  # another process took it
+    path = (
+        workspace.runs / f"{PREFIX}{max((int(n) for n in numbers if n.isdecimal()), default=0) + 1}"
+    )
+    path.mkdir(parents=True)
     return path

@@ -2,27 +2,18 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from woodcore.catalog.connection import Row
+from woodcore.collection.names import tidy
 from woodcore.errors import WoodcoreError
+from woodcore.jobs.grouping import Lineage, grouped
+from woodcore.jobs.options import TrainOptions
 from woodcore.learning.manifest import ManifestRow
-from woodcore.learning.recipes import QUICK
-from woodcore.learning.splits import deal_splits
-from woodcore.vocabulary import RANKS, UNKNOWN_FAMILY
+from woodcore.learning.recipes import find_recipe
+from woodcore.learning.splits import deal_splits, spare_for_validation
+from woodcore.vocabulary import RANKS, RUN_FILTERS, UNKNOWN_FAMILY
 from woodcore.wording import counted
-
-
-@dataclass(frozen=True)
-class TrainOptions:
-    recipe: str = QUICK.name
-    rank: str = RANKS[0]
-    seed: int = 0
-    kind: str | None = None
-    """Like `plane`, the commonest in the collection unless given."""
-    plane: str | None = None
-    keep_genus_only: bool = False
-    """Make 'Khaya sp.' a class even beside named species of Khaya."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +25,14 @@ class Selection:
     kind: str
     plane: str
     newly_dealt: dict[str, str]
+
+    def sentence(self) -> str:
+        uses = Counter(row.use for row in self.manifest)
+        checked = f"be checked on {uses['validate']:,} as it goes, " if uses["validate"] else ""
+        return (
+            f"It will learn {counted(len(self.classes), 'wood')} from "
+            f"{counted(uses['learn'], 'image')}, {checked}and be tested on {uses['test']:,} others."
+        )
 
 
 def select(collection: Sequence[Row], options: TrainOptions) -> Selection:
@@ -47,6 +46,11 @@ def select(collection: Sequence[Row], options: TrainOptions) -> Selection:
             left_out[reason] = len(images) - len(kept)
         images[:] = kept
 
+    wanted = _wanted_values(collection, options)
+    leave_out(
+        "outside the chosen filter",
+        lambda image: any(image[name] not in values for name, values in wanted.items()),
+    )
     leave_out("without a name", lambda image: not image["taxon"])
     leave_out("filed under two names", lambda image: image["disputed"])
     kind, plane = _commonest_view(images, options)
@@ -58,6 +62,10 @@ def select(collection: Sequence[Row], options: TrainOptions) -> Selection:
     # Many published sets have only train and val folders.
     used = set(splits.values())
     test_split = "validation" if used == {"train", "validation"} else "test"
+    plain = {image["taxon"]: _lineage(image) for image in images}
+    lineages = dict(
+        zip(plain, grouped([*plain.values()], options.groups, options.rank), strict=True)
+    )
     if options.rank == "species" and not options.keep_genus_only:
         with_species = {image["genus"] for image in images if not image["genus_only"]}
         leave_out(
@@ -65,11 +73,17 @@ def select(collection: Sequence[Row], options: TrainOptions) -> Selection:
             lambda image: (
                 image["genus_only"]
                 and image["genus"] in with_species
+                and lineages[image["taxon"]]["species"] == image["taxon"]  # not in a group
                 and splits[image["specimen"]] != test_split
             ),
         )
-    manifest = [_row(image, options.rank, splits[image["specimen"]]) for image in images]
-    classes = _classes([row for row in manifest if row.split != test_split], options.rank)
+    manifest = [
+        _row(image, lineages[image["taxon"]], options.rank, splits[image["specimen"]], test_split)
+        for image in images
+    ]
+    if find_recipe(options.recipe).fine_tunes:
+        manifest = _with_validation(manifest, options.seed)
+    classes = _classes([row for row in manifest if row.use != "test"], options.rank)
     if len(classes) < 2:
         reasons = "".join(
             f" Left out, {why}: {counted(n, 'image')}." for why, n in left_out.items()
@@ -96,15 +110,48 @@ def _commonest_view(images: Sequence[Row], options: TrainOptions) -> tuple[str, 
     return views.most_common(1)[0][0]
 
 
-def _row(image: Row, rank: str, split: str) -> ManifestRow:
+def _wanted_values(collection: Sequence[Row], options: TrainOptions) -> dict[str, set[str]]:
+    wanted = {name: set(map(tidy, values)) for name, values in options.filters.items() if values}
+    for name, values in wanted.items():
+        if name not in RUN_FILTERS:
+            raise WoodcoreError(f"A run can be filtered by {', '.join(RUN_FILTERS)}, not {name}.")
+        if unknown := sorted(values - {image[name] for image in collection}):
+            raise WoodcoreError(f"No image has the {name} '{unknown[0]}'. Check the spelling.")
+    return wanted
+
+
+def _lineage(image: Row) -> Lineage:
     # A common name, or a genus of unknown family, stands alone: pooling would flatter the figures.
     genus = image["genus"] or image["taxon"]
     family = f"{UNKNOWN_FAMILY} ({genus})" if image["family"] == UNKNOWN_FAMILY else image["family"]
-    names = {"species": image["taxon"], "genus": genus, "family": family}
-    copied = {key: image[key] for key in ("file", "hash", "specimen", "source", "stored")}
+    return {"species": image["taxon"], "genus": genus, "family": family}
+
+
+def _row(image: Row, names: Lineage, rank: str, split: str, test_split: str) -> ManifestRow:
+    copied = ("file", "hash", "specimen", "taxon", "source", "stored")
     return ManifestRow(
-        label=names[rank], split=split, provisional=image["provisional"], **names, **copied
+        label=names[rank],
+        split=split,
+        use="test" if split == test_split else "learn",
+        provisional=image["provisional"],
+        **names,
+        **{key: image[key] for key in copied},
     )
+
+
+def _with_validation(manifest: Sequence[ManifestRow], seed: int) -> list[ManifestRow]:
+    """Set images aside to stop on: the validation split, or else some of the training split.
+
+    A wood with no training images is learnt from its validation images.
+    """
+    untested = [row for row in manifest if row.use != "test"]
+    trained = {row.label for row in untested if row.split == "train"}
+    aside = {row.hash for row in untested if row.split == "validation" and row.label in trained}
+    if not aside:
+        specimens = spare_for_validation({row.specimen: row.label for row in untested}, seed)
+        aside = {row.hash for row in untested if row.specimen in specimens}
+    aside = aside or spare_for_validation({row.hash: row.label for row in untested}, seed)
+    return [replace(row, use="validate") if row.hash in aside else row for row in manifest]
 
 
 def _classes(rows: Sequence[ManifestRow], rank: str) -> list[dict[str, str]]:

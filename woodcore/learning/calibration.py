@@ -10,6 +10,7 @@ from scipy.optimize import minimize_scalar
 from torch import Tensor
 
 from woodcore.learning.head import fit_head
+from woodcore.learning.references import References
 from woodcore.learning.run_folder import Calibration
 from woodcore.learning.splits import deal_folds
 from woodcore.progress import Progress
@@ -43,13 +44,28 @@ def calibrate(
         folds[~usable] = -1
         scores, likeness = _out_of_fold(features, labels, classes, folds, shrinkage, progress)
         independent = sum(count for count in per_class.values() if count > 1)
-        return Calibration(
-            held_out,
-            int(usable.sum()),
-            fit_temperature(scores[usable], labels[usable], independent),
-            float(likeness[usable].quantile(UNFAMILIAR_SHARE)),
+        return calibration_from(
+            held_out, scores[usable], labels[usable], likeness[usable], independent
         )
-    scores = fit_head(features, labels, classes, shrinkage)(features)
+    return uncalibrated(fit_head(features, labels, classes, shrinkage)(features), labels)
+
+
+def calibration_from(
+    held_out: Literal["specimens", "images"],
+    scores: Tensor,
+    labels: Tensor,
+    likeness: Tensor,
+    independent: int,
+) -> Calibration:
+    """From held-out images, of which `independent` do not share a specimen."""
+    temperature = fit_temperature(scores, labels, independent)
+    return Calibration(
+        held_out, len(labels), temperature, float(likeness.quantile(UNFAMILIAR_SHARE))
+    )
+
+
+def uncalibrated(scores: Tensor, labels: Tensor) -> Calibration:
+    """From learnt images, where none could be held out."""
     return Calibration("nothing", 0, fit_temperature(scores, labels, 1), None)
 
 
@@ -89,6 +105,5 @@ def _out_of_fold(
             continue
         head = fit_head(features[~held], labels[~held], classes, shrinkage)
         scores[held] = head(features[held])
-        seen, unseen = head.directions(features[~held]), head.directions(features[held])
-        likeness[held] = torch.cat([(part @ seen.T).amax(1) for part in unseen.split(1024)])
+        likeness[held] = References.of(features[~held]).nearest(features[held])
     return scores, likeness

@@ -3,17 +3,19 @@
 import copy
 import hashlib
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 
 import timm
 import torch
 from torch import Tensor
 
-from woodcore.errors import UnreadableFile, WoodcoreError
 from woodcore.files import write_atomically
+from woodcore.learning.devices import Device
 from woodcore.learning.manifest import ManifestRow
-from woodcore.learning.model import TextureFeatures
+from woodcore.learning.networks import Features, TokenTexture
+from woodcore.learning.pixels import from_original
+from woodcore.learning.recipes import Recipe
 from woodcore.progress import Item, Outcome, Progress, in_parallel
 
 # Raise it when the reader, the preprocessing or the pooling changes what a feature is.
@@ -21,28 +23,31 @@ FEATURE_VERSION = 1
 
 
 class Extractor:
-    """The network at the fastest precision that this processor has."""
+    """A network that describes one image at a time, at the precision of its training."""
 
-    def __init__(self, features: TextureFeatures) -> None:
-        abilities = torch.cpu.get_capabilities()
-        fast = abilities.get("avx512_bf16") or abilities.get("amx_bf16")
-        self.dtype = torch.bfloat16 if fast else torch.float32
-        self.network = copy.deepcopy(features).eval()
-        self.network.backbone.to(self.dtype)
-        for block in self.network.backbone.blocks:
-            block.attn.fused_attn = not fast  # in bfloat16 the fused kernel is the slower one
+    def __init__(self, features: Features, recipe: Recipe, device: Device) -> None:
+        self.network = device.adapt(copy.deepcopy(features).eval())
+        self._device, self._backbone = device, recipe.weights.backbone
+        self._mixed: Callable[[], AbstractContextManager[object]] = device.autocast
+        if isinstance(features, TokenTexture) and not recipe.fine_tunes:
+            # Quicker than mixed precision, which converts the weights for each image.
+            self.network.backbone.to(device.precision)
+            self._mixed = nullcontext
 
     @torch.inference_mode()
     def __call__(self, content: bytes) -> Tensor:
-        return self.network(self.network.prepare(content)[None])[0]
+        """A row of features for each view."""
+        views = self.network.prepare(content).to(self._device.place)
+        with self._mixed():
+            return self.network(views).cpu()
 
     def fingerprint(self) -> str:
         """Everything but the image that shapes a feature."""
-        recipe = self.network.recipe
-        shape = (recipe.backbone, recipe.blocks, recipe.short_side, self.dtype)
+        device = (self._device.place.type, self._device.precision)
+        shape = (self._backbone, self.network.framing, *device)
         digest = hashlib.sha256(repr((FEATURE_VERSION, timm.__version__, *shape)).encode())
         for weights in self.network.state_dict().values():
-            digest.update(weights.flatten().view(torch.uint8).numpy().data)
+            digest.update(weights.cpu().flatten().view(torch.uint8).numpy().data)
         return digest.hexdigest()[:16]
 
 
@@ -59,15 +64,14 @@ def one_image_per_core(
 
 
 def cached_features(
-    features: TextureFeatures,
+    extract: Extractor,
     rows: Sequence[ManifestRow],
     images: Path,
     cache: Path,
     progress: Progress,
 ) -> Tensor:
-    extract = Extractor(features)
     folder = cache / "features" / extract.fingerprint()
-    table = torch.empty(len(rows), features.size)
+    table = torch.empty(len(rows), extract.network.size)
 
     def fill(index: int) -> None:
         row, slot = rows[index], table[index].numpy()
@@ -76,13 +80,7 @@ def cached_features(
             # A power cut can leave a cached file short or blank.
             if stream.readinto(slot.data) == slot.nbytes and slot[-1]:
                 return
-        try:
-            slot[:] = extract((images / row.stored).read_bytes()).numpy()
-        except (FileNotFoundError, UnreadableFile) as error:
-            raise WoodcoreError(
-                f"The workspace's copy of {row.file} is missing or damaged. Import that file "
-                "again to restore it, then train again."
-            ) from error
+        slot[:] = from_original(extract, images, row)[0].numpy()
         write_atomically(cached, slot.tobytes(), durable=False)
 
     one_image_per_core(fill, range(len(rows)), "Describing the images", progress)

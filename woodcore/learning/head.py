@@ -5,12 +5,33 @@ usually has fewer images than features, and then an images-by-images system give
 """
 
 import torch
-from torch import Tensor
-
-from woodcore.learning.model import LinearHead
+from torch import Tensor, nn
 
 # Keeps the system solvable when no class varies, as with one image of each.
 _LEAST_VARIANCE = 1e-3
+
+
+class LinearHead(nn.Module):
+    centre: Tensor
+    spread: Tensor
+
+    def __init__(self, features: int, classes: int) -> None:
+        super().__init__()
+        self.register_buffer("centre", torch.zeros(features))
+        self.register_buffer("spread", torch.ones(features))
+        self.linear = nn.Linear(features, classes)
+
+    def standardise(self, features: Tensor) -> Tensor:
+        return (features - self.centre) / self.spread
+
+    def forward(self, features: Tensor) -> Tensor:
+        return self.linear(self.standardise(features))
+
+
+def centre_and_spread(features: Tensor) -> tuple[Tensor, Tensor]:
+    """A feature that is flat in these images must not become huge in the next."""
+    spread = features.std(0, correction=0)
+    return features.mean(0), spread.clamp_min(max(0.01 * float(spread.mean()), 1e-6))
 
 
 @torch.no_grad()
@@ -21,8 +42,7 @@ def fit_head(features: Tensor, labels: Tensor, classes: int, shrinkage: float) -
     """
     count, size = features.shape
     head = LinearHead(size, classes)
-    head.centre.copy_(features.mean(0))
-    head.spread.copy_(features.std(0, correction=0).clamp_min(1e-6))
+    head.centre, head.spread = centre_and_spread(features)
     standard = head.standardise(features)
     members = torch.bincount(labels, minlength=classes)
     means = (

@@ -19,6 +19,10 @@ class ManifestRow:
     specimen: str
     label: str
     split: str
+    use: str
+    """What the run does with it: learn, validate or test."""
+    taxon: str
+    """Its name in the collection. The next three may be a group's."""
     species: str
     genus: str
     family: str

@@ -8,8 +8,10 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file
 
 from woodcore.errors import WoodcoreError
+from woodcore.learning.devices import Device
 from woodcore.learning.features import Extractor
-from woodcore.learning.model import LinearHead, QuickModel, TextureFeatures
+from woodcore.learning.model import build_model
+from woodcore.learning.references import References
 from woodcore.learning.run_folder import RunFolder
 
 
@@ -25,20 +27,21 @@ class Predictor:
     def __init__(self, folder: RunFolder) -> None:
         try:
             weights = load_file(folder.weights)
-            self._references = load_file(folder.references)["directions"].float()
+            references = load_file(folder.references)
         except (FileNotFoundError, SafetensorError) as error:
             raise WoodcoreError(
                 f"The model of {folder.path.name} is missing or damaged. Train again, and put the "
                 "new run in use."
             ) from error
-        features = TextureFeatures(folder.settings.recipe, pretrained=False)
-        head = LinearHead(features.size, len(folder.settings.classes))
-        self.model = QuickModel(features, head).eval()
+        recipe = folder.settings.recipe
+        self.model = build_model(recipe, len(folder.settings.classes), None)
         self.model.load_state_dict(weights)
-        self._extract = Extractor(features)
+        self._references = References(**{name: part.float() for name, part in references.items()})
+        # On the processor, which leaves a graphics card to training.
+        self._extract = Extractor(self.model.features, recipe, Device.named("cpu"))
 
     @torch.inference_mode()
     def __call__(self, content: bytes) -> Prediction:
-        features, head = self._extract(content), self.model.head
-        likeness = self._references @ head.directions(features)
-        return Prediction(head(features).softmax(0).numpy(), likeness.numpy())
+        views = self._extract(content)
+        probabilities = self.model.image_scores(views[None])[0].softmax(0)
+        return Prediction(probabilities.numpy(), self._references.likeness(views.mean(0)).numpy())

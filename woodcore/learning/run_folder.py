@@ -1,6 +1,7 @@
 """The files of one run: what was frozen before it, and what it leaves."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +11,7 @@ from woodcore.errors import WoodcoreError
 from woodcore.files import write_atomically
 from woodcore.learning.manifest import ManifestRow, read_manifest, write_manifest
 from woodcore.learning.recipes import Recipe
+from woodcore.learning.weights import download
 from woodcore.vocabulary import RANKS
 
 FORMAT = 1
@@ -26,6 +28,13 @@ class RunSettings:
     """The number of images not used, by reason."""
     kind: str
     plane: str
+    filters: dict[str, list[str]]
+    groups: list[str]
+    """Taxa that are learnt as one class, such as 'Khaya + Swietenia'."""
+    study: str | None
+    """Shared by the runs that were queued together to fill a paper's tables."""
+    device: str | None
+    """None: the best that the computer has."""
     seed: int
     synthetic: bool
     created: str
@@ -60,8 +69,7 @@ class RunFolder:
         saved = json.loads((self.path / "settings.json").read_bytes())
         if saved.pop("format") > FORMAT:
             raise WoodcoreError(f"A newer Woodcore made {self.path.name}. Upgrade to open it.")
-        recipe = saved.pop("recipe")
-        return RunSettings(Recipe(**recipe | {"blocks": tuple(recipe["blocks"])}), **saved)
+        return RunSettings(Recipe.from_json(saved.pop("recipe")), **saved)
 
     @cached_property
     def manifest(self) -> list[ManifestRow]:
@@ -73,11 +81,15 @@ class RunFolder:
 
     @property
     def learnt_rows(self) -> list[ManifestRow]:
-        return [row for row in self.manifest if row.split != self.settings.test_split]
+        return [row for row in self.manifest if row.use == "learn"]
+
+    @property
+    def validation_rows(self) -> list[ManifestRow]:
+        return [row for row in self.manifest if row.use == "validate"]
 
     @property
     def test_rows(self) -> list[ManifestRow]:
-        return [row for row in self.manifest if row.split == self.settings.test_split]
+        return [row for row in self.manifest if row.use == "test"]
 
     @property
     def weights(self) -> Path:
@@ -90,8 +102,35 @@ class RunFolder:
 
     @property
     def predictions(self) -> Path:
-        """The class probabilities of `test_rows`."""
+        """The class probabilities of `test_rows`, and of patches cut from them."""
         return self.path / "predictions.safetensors"
+
+    @property
+    def given_weights(self) -> Path:
+        """What training starts from, where that is not the hub's file."""
+        return self.path / "start.safetensors"
+
+    @property
+    def checkpoint(self) -> Path:
+        return self.path / "checkpoint.safetensors"
+
+    def starting_weights(self) -> Path:
+        weights = self.settings.recipe.weights
+        return (
+            self.given_weights
+            if weights.file or self.given_weights.exists()
+            else download(weights.backbone)
+        )
+
+    def labels_of(self, rows: Sequence[ManifestRow]) -> list[int]:
+        """Each row's place among the classes, or -1."""
+        index_of = {label: index for index, label in enumerate(self.settings.labels)}
+        return [index_of.get(row.label, -1) for row in rows]
+
+    def tidy(self) -> None:
+        """Remove what only an unfinished run needs."""
+        for path in (self.given_weights, self.checkpoint):
+            path.unlink(missing_ok=True)
 
     def freeze(self, settings: RunSettings, manifest: list[ManifestRow]) -> None:
         write_manifest(self.path / "manifest.csv", manifest)

@@ -25,6 +25,14 @@ def deal_splits(taxa: Mapping[str, str], settled: Mapping[str, str], seed: int) 
     return dealt
 
 
+def spare_for_validation(units: Mapping[str, str], seed: int) -> set[str]:
+    """Some of `units` (specimen or image to label), leaving each label one to learn from."""
+    spared = set()
+    for own in _shuffled_by_taxon(units, seed):
+        spared.update(own[: min(len(own) - 1, max(1, round(HELD_OUT_SHARE * len(own))))])
+    return spared
+
+
 def deal_folds(specimens: Sequence[str], labels: Sequence[str], folds: int, seed: int) -> list[int]:
     """A fold for each image. A taxon's specimens are spread over as many folds as possible."""
     by_taxon = _shuffled_by_taxon(dict(zip(specimens, labels, strict=True)), seed)

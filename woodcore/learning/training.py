@@ -1,38 +1,54 @@
-"""Training the quick recipe from a frozen run folder."""
+"""Training any recipe from a frozen run folder."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import torch
-from safetensors.torch import save
 
-from woodcore.files import write_atomically
-from woodcore.learning.calibration import calibrate
-from woodcore.learning.features import cached_features
-from woodcore.learning.head import fit_head
-from woodcore.learning.model import QuickModel, TextureFeatures
+from woodcore.errors import WoodcoreError
+from woodcore.learning.devices import Device
+from woodcore.learning.finetuning import fine_tune
+from woodcore.learning.model import build_model
+from woodcore.learning.quick import train_quickly
+from woodcore.learning.recorder import Recorder
 from woodcore.learning.run_folder import RunFolder
+from woodcore.learning.team import Team
 from woodcore.progress import Progress
 
 
-@torch.no_grad()
-def train(folder: RunFolder, images: Path, cache: Path, progress: Progress) -> None:
-    """Fit and calibrate on everything but the test split, then predict the test split."""
-    settings, rows = folder.settings, folder.learnt_rows
-    shrinkage = settings.recipe.shrinkage
-    network = TextureFeatures(settings.recipe, pretrained=True)
-    features = cached_features(network, [*rows, *folder.test_rows], images, cache, progress)
-    learnt, tested = features[: len(rows)], features[len(rows) :]
-    index_of = {label: index for index, label in enumerate(settings.labels)}
-    labels = torch.tensor([index_of[row.label] for row in rows])
+def train(
+    folder: RunFolder, images: Path, cache: Path, device: Device, team: Team, progress: Progress
+) -> None:
+    """Learn from all but the test images, then predict those. A checkpoint is taken up."""
+    settings = folder.settings
+    device.select()
+    recorder = Recorder(folder, team, device.description)
+    progress("Loading the ready-trained network", 0, 1)
+    torch.manual_seed(settings.seed)
+    model = build_model(settings.recipe, len(settings.classes), folder.starting_weights())
+    with enough_memory():
+        if settings.recipe.fine_tunes:
+            outcome = fine_tune(model, folder, images, device, team, recorder, progress)
+        elif team.leads:
+            outcome = train_quickly(model, folder, images, cache, device, progress)
+    if team.leads:
+        progress("Saving the model", 0, 1)
+        outcome.save(folder)
+        recorder.log("Finished.")
+        recorder.publish(final=True)
 
-    specimens = [row.specimen for row in rows]
-    calibration = calibrate(learnt, labels, specimens, shrinkage, settings.seed, progress)
-    progress("Saving the model", 0, 1)
-    head = fit_head(learnt, labels, len(index_of), shrinkage)
-    for parameter in head.linear.parameters():
-        parameter.div_(calibration.temperature)
 
-    folder.save_calibration(calibration)
-    write_atomically(folder.weights, save(QuickModel(network, head).state_dict()))
-    write_atomically(folder.references, save({"directions": head.directions(learnt).half()}))
-    write_atomically(folder.predictions, save({"probabilities": head(tested).softmax(1)}))
+@contextmanager
+def enough_memory() -> Iterator[None]:
+    try:
+        yield
+    except (MemoryError, RuntimeError) as error:
+        # Only CUDA has an exception of its own for this.
+        signs = ("out of memory", "can't allocate memory", "not enough memory")
+        if isinstance(error, RuntimeError) and not any(sign in str(error) for sign in signs):
+            raise
+        raise WoodcoreError(
+            "Training ran out of memory. Close other programs that use the graphics card or much "
+            "memory and resume the run, or train again with a smaller batch size."
+        ) from error

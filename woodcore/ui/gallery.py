@@ -53,5 +53,13 @@ def gallery(workspace: Workspace, tiles: Sequence[Tile], side: int = 160) -> Non
     st.html(f'<div class="wc-gallery" style="--side: {side}px">{figures}</div>')
 
 
+def paged_gallery(
+    workspace: Workspace, tiles: Sequence[Tile], key: str, per_page: int, side: int
+) -> None:
+    pages = -(-len(tiles) // per_page)
+    page = st.pagination(pages, key=key) if pages > 1 else 1
+    gallery(workspace, tiles[(page - 1) * per_page : page * per_page], side)
+
+
 def _file_name(path: str) -> str:
     return path.rpartition("/")[2]

@@ -29,7 +29,7 @@ def choose_pictures(workspace: Workspace, run: Run) -> list[SourceFile]:
         return files[(page - 1) * _PER_PAGE : page * _PER_PAGE]
     if (tested := run.folder.test_rows) and st.button("Or try one of the test images"):
         row = random.choice(tested)
-        return [file_on_disk(workspace.images / row.stored, f"A test image labelled {row.species}")]
+        return [file_on_disk(workspace.images / row.stored, f"A test image labelled {row.taxon}")]
     return []
 
 

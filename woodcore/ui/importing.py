@@ -17,7 +17,7 @@ from woodcore.collection.sources import open_path, open_uploads
 from woodcore.collection.specimens import SplitCutsSpecimens
 from woodcore.ui.progress import progress_bar
 from woodcore.ui.tables import table
-from woodcore.ui.text import notice
+from woodcore.ui.text import notice, typed_path
 from woodcore.vocabulary import FOLDER_ROLES, KINDS, PLANES
 from woodcore.wording import counted
 from woodcore.workspace import Workspace
@@ -42,8 +42,7 @@ def choose_images(workspace: Workspace) -> Examined | None:
     if way == _WAYS[0]:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             typed = st.text_input("Folder or zip", placeholder="Paste its path", key=_key("path"))
-            # Explorer's "Copy as path" adds quotes.
-            typed = typed.strip().strip("\"'")
+            typed = typed_path(typed)
             if st.button("Look inside"):
                 st.session_state.pop("examined", None)
     else:

@@ -17,6 +17,7 @@ PAGES = {
     "Collection": ("collection.py", "photo_library"),
     "Train": ("train.py", "model_training"),
     "Results": ("results.py", "grid_on"),
+    "Compare": ("compare.py", "compare_arrows"),
     "Identify": ("identify.py", "search"),
 }
 _HERE = Path(__file__).parent

@@ -7,10 +7,11 @@ from contextlib import contextmanager
 import streamlit as st
 
 from woodcore.progress import Progress
+from woodcore.wording import progress_text
 
 
 def bar_content(stage: str, done: int, total: int) -> tuple[float, str]:
-    return done / max(total, 1), f"{stage}: {done:,} of {total:,}" if total > 1 else stage
+    return done / max(total, 1), progress_text(stage, done, total)
 
 
 @contextmanager

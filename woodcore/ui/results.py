@@ -5,7 +5,7 @@ import streamlit as st
 from woodcore.evaluation.metrics import Figures
 from woodcore.evaluation.results import Evaluation
 from woodcore.evaluation.scoring import Scoring
-from woodcore.ui.gallery import gallery, run_tile
+from woodcore.ui.gallery import paged_gallery, run_tile
 from woodcore.ui.matrix import FITS_ON_SCREEN, confusion_figure
 from woodcore.ui.text import notice
 from woodcore.vocabulary import SYNTHETIC_NOTICE
@@ -128,10 +128,8 @@ def _cell_images(
     images = scoring.cell(truth, predicted)
     outcome = "named rightly" if truth == predicted else f"taken for {predicted}"
     notice(f"{counted(len(images), 'image')} of {truth} {outcome}", tone="plain")
-    pages = -(-len(images) // _CELL_PAGE)
-    page = st.pagination(pages, key=f"{key} {truth} {predicted}") if pages > 1 else 1
     tiles = [
-        run_tile(row, row.species, f"{chance(probability)} sure of {predicted}")
-        for row, probability in images[(page - 1) * _CELL_PAGE : page * _CELL_PAGE]
+        run_tile(row, row.taxon, f"{chance(probability)} sure of {predicted}")
+        for row, probability in images
     ]
-    gallery(workspace, tiles, side=230)
+    paged_gallery(workspace, tiles, f"{key} {truth} {predicted}", _CELL_PAGE, side=230)

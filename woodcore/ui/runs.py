@@ -1,4 +1,4 @@
-"""Showing runs: their names, their progress and their history."""
+"""Showing runs, choosing one, and naming or deleting it."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -6,13 +6,12 @@ from datetime import datetime
 import streamlit as st
 
 from woodcore.evaluation.results import evaluate
-from woodcore.jobs.runs import Run, use_run
-from woodcore.ui.navigation import go_to
-from woodcore.ui.progress import bar_content
+from woodcore.jobs.runs import Run, delete_run, name_run, use_run
+from woodcore.learning.settings import changed_settings
 from woodcore.ui.results import accuracy_text
 from woodcore.ui.tables import table
-from woodcore.ui.text import notice
-from woodcore.wording import counted
+from woodcore.ui.text import expected_failures
+from woodcore.wording import counted, duration, listed
 from woodcore.workspace import Workspace
 
 
@@ -21,47 +20,62 @@ def started(run: Run) -> str:
     return f"{when.day} {when:%b %Y, %H:%M}"
 
 
+def recipe_title(run: Run) -> str:
+    recipe = run.folder.settings.recipe
+    return recipe.title + ", augmented" * (recipe.augment and recipe.augmentation == "kilic")
+
+
 def describe_run(run: Run) -> str:
+    """It may hold a person's words, so show it as plain text."""
     settings = run.folder.settings
     plural = {"species": "species", "genus": "genera", "family": "families"}[settings.rank]
-    return f"{run.title} · {counted(len(settings.classes), settings.rank, plural)} · {started(run)}"
+    woods = counted(len(settings.classes), settings.rank, plural)
+    return " · ".join(filter(None, (run.title, run.given_name, recipe_title(run), woods)))
 
 
-def choose_run(workspace: Workspace, finished: Sequence[Run], in_use: Run | None) -> Run:
-    """The newest, unless another is picked. It can be put in use from here."""
-    by_name = {run.name: run for run in reversed(finished)}
-    name = st.selectbox("Run", by_name, format_func=lambda n: describe_run(by_name[n]), width=400)
-    if in_use and in_use.name == name:
-        st.button("In use for identifying", icon=":material/check:", disabled=True)
-    elif st.button("Use this model for identifying"):
-        use_run(workspace, name)
-        st.rerun()
+def particulars(run: Run) -> list[str]:
+    """How it differs from its recipe's defaults on the whole collection."""
+    settings = run.folder.settings
+    changes = changed_settings(settings.recipe) | {
+        name.capitalize(): listed(values) for name, values in settings.filters.items()
+    }
+    return [f"{name}: {value}" for name, value in changes.items()] + [
+        f"One class: {group}" for group in settings.groups
+    ]
+
+
+def pick_run(label: str, runs: Sequence[Run], index: int = 0) -> Run:
+    """From the newest down."""
+    by_name = {run.name: run for run in reversed(runs)}
+    name = st.selectbox(label, by_name, index, lambda n: describe_run(by_name[n]), width=420)
     return by_name[name]
 
 
-@st.fragment(run_every=1)
-def watch(run: Run) -> None:
-    run = run.refreshed()
-    if not run.active:
+def use_button(workspace: Workspace, run: Run, in_use: Run | None) -> None:
+    if in_use and in_use.name == run.name:
+        st.button("In use for identifying", icon=":material/check:", disabled=True)
+    elif st.button("Use this model for identifying", disabled=not run.finished):
+        use_run(workspace, run.name)
         st.rerun()
-    status = run.status
-    st.subheader(f"{run.title} is training")
-    st.progress(*bar_content(status.stage or "Waiting to start", status.done, status.total))
-    st.caption("You can close this tab: training goes on without it.")
 
 
-def outcome(run: Run) -> None:
-    if run.finished:
-        notice(f"{run.title} finished in {counted(round(run.status.seconds or 0), 'second')}.")
-        go_to("Results", "See the results")
-    elif run.status.error:
-        notice(f"{run.title} failed. {run.status.error}", tone="error")
-    else:
-        notice(
-            f"{run.title} was {run.status.state} before it had finished. Start again: the images "
-            "that it had described need not be described again.",
-            tone="warning",
-        )
+def manage(workspace: Workspace, runs: Sequence[Run], in_use: Run | None) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        run = pick_run("Run", runs)
+        use_button(workspace, run, in_use)
+        with st.popover("Name"):
+            name = st.text_input("Its name", run.given_name, key=f"name of {run.name}")
+            if st.button("Save the name"):
+                with expected_failures():
+                    name_run(workspace, run.name, name)
+                    st.rerun()
+        # The key closes it when its run is gone, so that a second click deletes no other.
+        with st.popover("Delete", key=f"delete {run.name}"):
+            st.write("Its model and results cannot be brought back. The images stay.")
+            if st.button(f"Delete {run.title}", type="primary"):
+                with expected_failures():
+                    delete_run(workspace, run.name)
+                    st.rerun()
 
 
 def history(runs: Sequence[Run], in_use: Run | None) -> None:
@@ -69,11 +83,17 @@ def history(runs: Sequence[Run], in_use: Run | None) -> None:
         [
             {
                 "Run": run.title + (" (in use)" if in_use and run.name == in_use.name else ""),
+                "Name": run.given_name,
+                "Recipe": recipe_title(run),
                 "Started": started(run),
                 "State": run.status.state,
+                "Took": duration(run.journal.seconds) if run.finished else None,
                 "Rank": run.folder.settings.rank,
                 "Woods": len(run.folder.settings.classes),
-                "Test accuracy": _accuracy(str(run.folder.path), run.status.at, run),
+                "Test accuracy": _accuracy(str(run.folder.path), run.status.at, run)
+                if run.finished
+                else None,
+                "Settings": "; ".join(particulars(run)),
             }
             for run in reversed(runs)
         ]
@@ -81,6 +101,6 @@ def history(runs: Sequence[Run], in_use: Run | None) -> None:
 
 
 @st.cache_data(show_spinner=False)
-def _accuracy(folder: str, ended: float, _run: Run) -> str | None:
+def _accuracy(folder: str, ended: float, _run: Run) -> str:
     """A finished run never changes."""
-    return accuracy_text(evaluate(_run).at()) if _run.finished else None
+    return accuracy_text(evaluate(_run).at())

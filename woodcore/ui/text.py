@@ -24,3 +24,8 @@ def expected_failures() -> Iterator[None]:
         yield
     except (WoodcoreError, OSError) as error:
         notice(describe(error), tone="error")
+
+
+def typed_path(text: str) -> str:
+    """Explorer's "Copy as path" adds quotes."""
+    return text.strip().strip("\"'")

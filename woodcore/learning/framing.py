@@ -1,0 +1,64 @@
+"""How an image is resized for a network, and which parts of it the network is shown."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, TypeVar
+
+import numpy as np
+from PIL import Image
+
+from woodcore.collection.reader import read_image
+
+LONGEST_ASPECT = 4
+Pixels = TypeVar("Pixels", bound=Any)
+
+
+class Box(NamedTuple):
+    top: int
+    left: int
+    height: int
+    width: int
+
+    def of(self, pixels: Pixels) -> Pixels:
+        return pixels[self.top : self.top + self.height, self.left : self.left + self.width]
+
+
+@dataclass(frozen=True)
+class Framing:
+    height: int
+    width: int
+    """With `height`, the shape of what the network is trained on."""
+    fit: Literal["squeeze", "patches", "whole"]
+    """Only `squeeze` changes an image's shape: squeezed vessels mislead."""
+    views: int = 1
+    multiple: int = 1
+    """The sides of a resized image are multiples of this."""
+
+    def decode(self, content: bytes) -> np.ndarray:
+        """An image file, resized to cover the frame: height × width × RGB bytes."""
+        image = read_image(content, max(self.height, self.width))
+        if self.fit == "squeeze":
+            return np.array(image.resize((self.width, self.height), Image.Resampling.BILINEAR))
+        width, height = (min(side, LONGEST_ASPECT * min(image.size)) for side in image.size)
+        left, top = (image.width - width) // 2, (image.height - height) // 2
+        scale = max(self.width / width, self.height / height) / self.multiple
+        resized = image.resize(
+            (round(width * scale) * self.multiple, round(height * scale) * self.multiple),
+            Image.Resampling.BICUBIC,
+            box=(left, top, left + width, top + height),
+        )
+        return np.array(resized)
+
+    def box(self, shape: tuple[int, ...], along: float) -> Box:
+        """The frame, slid from 0 to 1 across a decoded image."""
+        top, left = (
+            round(along * room) for room in (shape[0] - self.height, shape[1] - self.width)
+        )
+        return Box(top, left, self.height, self.width)
+
+    def boxes(self, shape: tuple[int, ...]) -> list[Box]:
+        """The views from which a decoded image is identified."""
+        if self.fit == "whole":
+            return [Box(0, 0, shape[0], shape[1])]
+        if self.views == 1:
+            return [self.box(shape, 0.5)]
+        return [self.box(shape, view / (self.views - 1)) for view in range(self.views)]
