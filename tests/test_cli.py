@@ -100,7 +100,8 @@ def test_a_cut_specimen_comes_with_the_offer(woodcore, tmp_path):
 
 
 def test_every_command_option_and_page_is_documented():
-    reference = (BUNDLE / "docs/command-line.md").read_text(encoding="utf-8")
+    pages = (BUNDLE / "docs" / name for name in ("command-line.md", "recipes.md"))
+    reference = "".join(page.read_text(encoding="utf-8") for page in pages)
     for name, parser in COMMANDS.items():
         assert f"`{name}" in reference
         options = {option for action in parser._actions for option in action.option_strings}

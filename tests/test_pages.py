@@ -1,3 +1,4 @@
+import time
 from html import unescape
 
 import pytest
@@ -31,6 +32,14 @@ def words(app):
     assert not app.exception
     assert "met a fault" not in text
     return text
+
+
+def timed(app):
+    deadline = time.monotonic() + 180
+    while "it will take up to about" not in words(app.run()):
+        assert time.monotonic() < deadline
+        time.sleep(1)
+    return app
 
 
 def labelled(elements, label):
@@ -131,7 +140,7 @@ def test_train(trained):
     app = open_page("Train")
     assert "learn 4 woods from 32 images, and be tested on 10 others" in words(app)
     assert "Licence: apache-2.0" in words(app)
-    assert "it will take up to about" in words(app)
+    assert "On the " in words(timed(app))
 
 
 def test_train_a_paper_s_recipe_on_a_group_then_cancel_and_resume(imported, miniatures):
@@ -139,12 +148,13 @@ def test_train_a_paper_s_recipe_on_a_group_then_cancel_and_resume(imported, mini
     labelled(app.text_input, "Folder of weights").set_value(str(miniatures))
     labelled(app.selectbox, "Recipe").select("swin").run()
     assert labelled(app.number_input, "Learning rate").value == 1e-4
+    assert labelled(app.button, "Start training").disabled
     labelled(app.number_input, "Epochs").set_value(5000)
     labelled(app.number_input, "Stop after").set_value(5000)
     labelled(app.multiselect, "Woods to learn").set_value(["Khaya", "Cedrela"]).run()
     assert "learn 2 woods" in words(app)
     assert "Licence: cc0-1.0" in words(app)
-    labelled(app.button, "Start training").click().run()
+    labelled(timed(app).button, "Start training").click().run()
     run = wait_until(list_runs(imported)[0], lambda run: len(run.journal.points) > 3)
     assert "Cedrela + Khaya" in run.folder.settings.labels
     assert "left. You can close this tab" in words(app.run())

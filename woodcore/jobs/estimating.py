@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-import time
 from dataclasses import asdict, dataclass, replace
 
 from woodcore.errors import WoodcoreError
@@ -17,8 +16,8 @@ from woodcore.wording import duration
 from woodcore.workspace import Workspace
 
 _IMAGES_TIMED = 8
-_SECONDS_REMEMBERED = 3600
-_measured: dict[str, tuple[float, Speed]] = {}
+_measured: dict[str, tuple[Speed, bool]] = {}
+"""With whether a job was running beside the trial."""
 
 
 @dataclass(frozen=True)
@@ -47,10 +46,14 @@ class Estimate:
 def estimate_run(
     workspace: Workspace, options: TrainOptions, selection: Selection | None = None
 ) -> Estimate:
-    """Takes some seconds, in a process of its own, unless such a network was timed lately."""
+    """Takes some seconds, in a process of its own, unless such a network has been timed."""
     recipe, selection = options.chosen_recipe(), selection or preview_run(workspace, options)
-    shared = any(run.status.state == "running" for run in list_runs(workspace))
-    speed = _speed(workspace, _as_timed(recipe), options.device, selection, shared)
+    timed = _as_timed(recipe)
+    key = repr((workspace.root, timed, options.device))
+    busy = any(run.status.state == "running" for run in list_runs(workspace))
+    speed, shared = _measured.get(key, (None, busy))
+    if speed is None or (shared and not busy):
+        speed, shared = _measured[key] = _speed(workspace, timed, options.device, selection), busy
     workload = Workload.of(recipe, selection.manifest)
     fewest = min(recipe.epochs, 1 + recipe.stop_after)
     least, most = (workload.seconds(speed, recipe.head_epochs, n) for n in (fewest, recipe.epochs))
@@ -67,12 +70,7 @@ def _as_timed(recipe: Recipe) -> Recipe:
     )
 
 
-def _speed(
-    workspace: Workspace, recipe: Recipe, device: str | None, selection: Selection, shared: bool
-) -> Speed:
-    key = repr((workspace.root, recipe, device, shared))
-    if key in _measured and time.monotonic() - _measured[key][0] < _SECONDS_REMEMBERED:
-        return _measured[key][1]
+def _speed(workspace: Workspace, recipe: Recipe, device: str | None, selection: Selection) -> Speed:
     rows = selection.manifest[:: max(1, len(selection.manifest) // _IMAGES_TIMED)]
     request = {
         "recipe": asdict(recipe),
@@ -81,7 +79,6 @@ def _speed(
         "images": str(workspace.images),
         "scratch": str(workspace.root),
     }
-    started = time.monotonic()
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     printed, faults = start_program("woodcore.learning.timing", **pipes).communicate(
         json.dumps(request).encode()
@@ -92,5 +89,4 @@ def _speed(
     answer = json.loads(printed.splitlines()[-1])
     if "error" in answer:
         raise WoodcoreError(answer["error"])
-    _measured[key] = started, Speed(**answer)
-    return _measured[key][1]
+    return Speed(**answer)

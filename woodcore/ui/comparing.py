@@ -1,6 +1,7 @@
 """The parts of the Compare page."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
@@ -18,9 +19,9 @@ from woodcore.jobs.studies import (
 )
 from woodcore.learning.recipes import find_recipe
 from woodcore.ui.curves import validation_curves
+from woodcore.ui.estimates import show_estimate
 from woodcore.ui.gallery import paged_gallery, run_tile
 from woodcore.ui.navigation import go_to, page
-from woodcore.ui.progress import progress_bar
 from woodcore.ui.run_options import choose_images, choose_settings
 from woodcore.ui.runs import pick_run, recipe_title
 from woodcore.ui.tables import table
@@ -121,10 +122,8 @@ def new_study(workspace: Workspace, runs: Sequence[Run]) -> None:
         options.chosen_recipe().weights.sentence() for options in study_options(paper, common)
     )
     notice(*dict.fromkeys(weights), tone="plain")
-    with progress_bar() as progress:
-        estimate = estimate_study(workspace, paper, common, progress)
-    notice(estimate.sentence())
-    if st.button(f"Queue all {len(every)} runs", type="primary"):
+    ready = show_estimate((paper, common), partial(estimate_study, workspace, paper, common))
+    if st.button(f"Queue all {len(every)} runs", type="primary", disabled=not ready):
         with st.spinner("Queueing"):
             queue_study(workspace, paper, common)
         st.switch_page(page("Train"))

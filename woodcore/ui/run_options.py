@@ -68,7 +68,8 @@ def choose_settings(
     recipe: Recipe, options: TrainOptions, *, in_study: bool = False
 ) -> TrainOptions:
     own = [setting for setting in settings_of(recipe) if not (in_study and setting.type is bool)]
-    values = {setting.name: _ask(setting, recipe) for setting in own if setting.type is bool}
+    with st.container():  # even when empty, so that Advanced keeps its place and stays open
+        values = {setting.name: _ask(setting, recipe) for setting in own if setting.type is bool}
     with st.expander("Advanced"):
         numbers = [setting for setting in own if setting.type is not bool]
         for start in range(0, len(numbers), 3):

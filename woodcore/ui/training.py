@@ -1,6 +1,7 @@
 """The parts of the Train page: starting a run, the queue, and runs that have stopped."""
 
 from collections.abc import Sequence
+from functools import partial
 from html import escape
 
 import streamlit as st
@@ -15,6 +16,7 @@ from woodcore.jobs.options import TrainOptions
 from woodcore.jobs.runs import Run
 from woodcore.learning.journal import read_log
 from woodcore.ui.curves import training_curves
+from woodcore.ui.estimates import show_estimate
 from woodcore.ui.navigation import go_to
 from woodcore.ui.progress import bar_content, progress_bar
 from woodcore.ui.results import accuracy_text
@@ -34,27 +36,18 @@ def start(workspace: Workspace, options: TrainOptions, *, busy: bool) -> None:
         return
     notice(selection.sentence(), recipe.weights.sentence(), tone="plain")
     notice(*left_out_notes(selection.left_out), tone="warning")
-    timed, buttons = st.empty(), st.empty()
-
-    def offer() -> None:
-        with buttons.container(horizontal=True):
-            label = "Add to the queue" if busy else "Start training"
-            if st.button(label, type="primary"):
-                train_in_background(workspace, options)
-                st.rerun()
-            with st.popover("Train on another computer"):
-                _pack(workspace, options)
-
-    # Quick need not wait to be timed. The others can take days.
-    if not recipe.fine_tunes:
-        offer()
+    ready = not recipe.fine_tunes  # quick need not wait to be timed, but the others can take days
     if recipe.fine_tunes or not busy:
-        with timed.container(), expected_failures():
-            with st.spinner("Timing a few steps on this computer"):
-                estimate = estimate_run(workspace, options, selection)
-            notice(estimate.sentence())
-    if recipe.fine_tunes:
-        offer()
+        question = (options, len(selection.manifest), busy)
+        ready |= show_estimate(question, partial(estimate_run, workspace, options, selection))
+    with st.container(horizontal=True):
+        if st.button(
+            "Add to the queue" if busy else "Start training", type="primary", disabled=not ready
+        ):
+            train_in_background(workspace, options)
+            st.rerun()
+        with st.popover("Train on another computer"):
+            _pack(workspace, options)
 
 
 def _pack(workspace: Workspace, options: TrainOptions) -> None:
