@@ -2,6 +2,7 @@ import streamlit as st
 
 from woodcore.collection.browsing import browse
 from woodcore.ui import browsing
+from woodcore.ui.forms import Bench
 from woodcore.ui.gallery import collection_tile, gallery
 from woodcore.ui.navigation import go_to
 from woodcore.ui.session import current_workspace
@@ -10,6 +11,8 @@ from woodcore.wording import counted
 
 workspace = current_workspace()
 st.title("Collection")
+bench = Bench.at(workspace)
+bench.outcome()
 filters = browsing.chosen_filters()
 page_key = f"page of {filters}"  # so each new filter starts on page 1
 view = browse(workspace, filters, st.session_state.get(page_key, 1))
@@ -36,4 +39,4 @@ with counts:
     browsing.family_editor(workspace, view.taxa)
 for tab in disputes:
     with tab:
-        browsing.dispute_list(workspace, view.disputes)
+        browsing.dispute_list(bench, view.disputes)

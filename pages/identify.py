@@ -1,5 +1,6 @@
 import streamlit as st
 
+from woodcore.curation.marking import archetypes_of_classes
 from woodcore.jobs.runs import finished_runs, run_to_identify_with
 from woodcore.ui.identifying import choose_pictures, identifier, show_identification
 from woodcore.ui.navigation import go_to
@@ -21,11 +22,12 @@ notice(
     tone="plain",
 )
 pictures = choose_pictures(workspace, run)
+references = archetypes_of_classes(workspace, run.folder.manifest, run.folder.settings.rank)
 model = identifier(run)  # loads while the person looks for a picture
 for picture, result in zip(pictures, model.identify(pictures), strict=True):
-    show_identification(workspace, picture, result)
+    show_identification(workspace, picture, result, references)
 if pictures:
     st.caption(
-        "Beside each name are its most similar images in the collection. The model knows only the "
-        "woods that it has learnt, so this is a lead for an anatomist and not a determination."
+        "Beside each name are its archetypes, or else its most similar images. The model knows "
+        "only the woods that it has learnt, so this is a lead and not a determination."
     )

@@ -23,14 +23,15 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     use_button(workspace, run, run_in_use(workspace))
     evaluation = evaluate(run)
     scoring = results.choose_rank(evaluation)
+results.offer_retraining(workspace, run)
 notice(*evaluation.caveats, tone="warning")
 if scoring.figures is None:
     st.write("This run has no test images at this rank, so its accuracy is unknown.")
     st.stop()
 
 results.headline(scoring.figures, unnumbered=any(row.provisional for row in scoring.rows))
-matrix, classes, mistakes, training = st.tabs(
-    ["Confusion matrix", "Each wood", "Mistakes", "Training"]
+matrix, classes, mistakes, marks, training = st.tabs(
+    ["Confusion matrix", "Each wood", "Mistakes", "By mark", "Training"]
 )
 with matrix:
     results.matrix(workspace, scoring)
@@ -38,5 +39,7 @@ with classes:
     class_table(scoring, scoring.figures.classes)
 with mistakes:
     results.mistakes(workspace, scoring)
+with marks:
+    results.by_mark(workspace, scoring)
 with training:
     how_it_went(evaluation, scoring.rank)

@@ -1,9 +1,8 @@
 import streamlit as st
 
-from woodcore.collection.browsing import overview
 from woodcore.jobs.runs import list_runs
 from woodcore.ui import run_options, training
-from woodcore.ui.navigation import go_to
+from woodcore.ui.navigation import stop_if_empty
 from woodcore.ui.session import current_workspace
 
 workspace = current_workspace()
@@ -19,10 +18,7 @@ with st.container():
         training.outcome(latest)
     training.stopped(workspace, [run for run in runs if not (run.active or run.finished)])
 
-if not overview(workspace)[0].images:
-    st.write("The collection is empty. Import some labelled images first.")
-    go_to("Import", "Import images")
-    st.stop()
+stop_if_empty(workspace)
 
 with st.container(border=True):
     st.subheader("A new model", anchor=False)

@@ -30,13 +30,12 @@ CREATE TABLE determinations (
     made TIMESTAMPTZ NOT NULL DEFAULT now()
 );
 
--- Each time an import, or a person settling a dispute, says which specimen an image shows.
+-- Each time an import says which specimen an image shows.
 CREATE TABLE filings (
     hash TEXT NOT NULL,
     file TEXT NOT NULL,
     specimen TEXT NOT NULL,
     written_name TEXT, -- the name as its owner spelt it
-    settles BOOLEAN NOT NULL DEFAULT false,
     person TEXT NOT NULL,
     entry BIGINT NOT NULL DEFAULT nextval('entry_order'),
     made TIMESTAMPTZ NOT NULL DEFAULT now()

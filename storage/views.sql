@@ -5,6 +5,27 @@ SELECT name, arg_max(family, entry) AS family
 FROM family_assignments
 GROUP BY name;
 
+CREATE OR REPLACE VIEW decided AS
+SELECT decisions.*, coalesce(undone, false) AS undone, reversed_by, reversed
+FROM decisions
+LEFT JOIN (
+    SELECT decision, arg_max(undone, entry) AS undone, arg_max(person, entry) AS reversed_by,
+        epoch(max(made)) AS reversed
+    FROM reversals
+    GROUP BY decision
+) USING (decision);
+
+CREATE OR REPLACE VIEW standing_facts AS
+SELECT kind, subject, key, value, person, entry, made
+FROM facts JOIN decided USING (decision)
+WHERE NOT held AND NOT undone;
+
+CREATE OR REPLACE VIEW present_facts AS
+SELECT kind, subject, key, arg_max(value, entry) AS value, max(entry) AS entry
+FROM standing_facts
+GROUP BY kind, subject, key
+HAVING arg_max(value, standing_facts.entry) <> 'null';
+
 CREATE OR REPLACE VIEW named_specimens AS
 SELECT
     specimen,
@@ -15,13 +36,24 @@ SELECT
     coalesce(genus_only, false) AS genus_only
 FROM specimens
 LEFT JOIN (
-    SELECT DISTINCT ON (specimen) * FROM determinations ORDER BY specimen, entry DESC
+    SELECT DISTINCT ON (specimen) * FROM (
+        SELECT specimen, taxon, genus, genus_only, entry FROM determinations
+        UNION ALL
+        SELECT subject, value ->> 'name', value ->> 'genus', (value ->> 'genus_only')::BOOLEAN, entry
+        FROM present_facts WHERE kind = 'determination'
+    ) ORDER BY specimen, entry DESC
 ) USING (specimen);
+
+CREATE OR REPLACE VIEW all_filings AS
+SELECT hash, file, specimen, written_name, false AS settles, entry FROM filings
+UNION ALL
+SELECT subject, value ->> 'file', value ->> 'specimen', value ->> 'written_name', true, entry
+FROM standing_facts WHERE kind = 'filing';
 
 -- Filings that no later decision of a person has set aside.
 CREATE OR REPLACE VIEW standing_filings AS
 SELECT *
-FROM filings JOIN named_specimens USING (specimen)
+FROM all_filings JOIN named_specimens USING (specimen)
 QUALIFY entry >= coalesce(max(entry) FILTER (settles) OVER (PARTITION BY hash), 0);
 
 CREATE OR REPLACE VIEW collection AS
@@ -44,23 +76,42 @@ WITH filed AS (
     GROUP BY hash
 ), dealt AS (
     SELECT specimen, arg_max(split, entry) AS dealt_split FROM dealt_splits GROUP BY specimen
+), marks AS (
+    SELECT subject AS hash, value ->> '$' AS mark FROM present_facts WHERE kind = 'mark'
+), scales AS (
+    SELECT subject AS source, value::DOUBLE AS measured FROM present_facts WHERE kind = 'scale'
+), curated AS (
+    SELECT
+        subject AS specimen,
+        bool_or(kind = 'excluded') AS excluded,
+        bool_or((value ->> 'reason') = 'misidentification' AND (value ->> 'state') = 'open') AS flagged,
+        min(value ->> '$') FILTER (kind = 'split') AS regrouped_split
+    FROM present_facts WHERE kind IN ('excluded', 'flag', 'split')
+    GROUP BY subject
 )
 SELECT
-    images.*,
+    images.* REPLACE (coalesce(measured, um_per_px) AS um_per_px),
     filed.* EXCLUDE (hash),
     coalesce(family, 'unknown') AS family,
     disputed,
+    mark,
+    coalesce(excluded, false) AS excluded, -- the specimen; an image is excluded by its mark
+    coalesce(flagged, false) AS flagged, -- as a suspected misidentification, and still open
     given_split,
     -- Decided for the specimen as a whole, so that no specimen can lie on two sides.
-    if(
-        min(given_split) OVER piece <> max(given_split) OVER piece,
-        'train',
-        coalesce(min(given_split) OVER piece, dealt_split)
+    coalesce(
+        regrouped_split,
+        if(min(given_split) OVER piece <> max(given_split) OVER piece, 'train', NULL),
+        min(given_split) OVER piece,
+        dealt_split
     ) AS split
 FROM images
 JOIN filed USING (hash)
 JOIN agreed USING (hash)
 LEFT JOIN given USING (hash)
+LEFT JOIN marks USING (hash)
+LEFT JOIN scales USING (source)
 LEFT JOIN dealt USING (specimen)
+LEFT JOIN curated USING (specimen)
 LEFT JOIN families ON families.name = coalesce(genus, taxon)
 WINDOW piece AS (PARTITION BY specimen);

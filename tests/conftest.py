@@ -14,6 +14,8 @@ from woodcore.jobs.status import cancel_mark, run_folders
 from woodcore.learning.recipes import RECIPES
 from woodcore.workspace import DEMO_VARIABLE, WORKSPACE_VARIABLE, Workspace
 
+pytest_plugins = ["tests.browsing"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

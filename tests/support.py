@@ -8,10 +8,12 @@ from dataclasses import fields
 import numpy as np
 from PIL import Image
 
+from woodcore.collection.browsing import list_images
 from woodcore.collection.importing import save_import
 from woodcore.collection.planning import ImportOptions, examine_source, plan_import
 from woodcore.collection.sheets import read_sheet
 from woodcore.collection.sources import open_path
+from woodcore.curation.deciding import deciding
 from woodcore.demo.collection import Shot, draw
 from woodcore.learning.manifest import ManifestRow
 
@@ -87,3 +89,13 @@ def wait_until(run, condition):
 def manifest_row(**given):
     blank = {column.name: "" for column in fields(ManifestRow)}
     return ManifestRow(**blank | {"use": "learn", "provisional": False} | given)
+
+
+def decide(workspace, act, *arguments, viewpoint=None, **options):
+    with deciding(workspace, viewpoint) as draft:
+        act(draft, *arguments, **options)
+    return draft.decision
+
+
+def by_file(workspace):
+    return {image["file"]: image for image in list_images(workspace)}

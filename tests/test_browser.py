@@ -1,73 +1,18 @@
 """The built wheel, away from the checkout, in real Chromium."""
 
-import http.client
-import json
-import os
-import shutil
-import subprocess
-import sys
 import time
-from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from tests.browsing import serving, settled, status_of
 from tests.support import MARKUP_NAME, write_files
 from woodcore.collection.browsing import list_images
-from woodcore.files import BUNDLE
 from woodcore.jobs.runs import list_runs
-
-expect.set_options(timeout=90_000)
-
-
-@pytest.fixture(scope="module")
-def installed(tmp_path_factory):
-    place = tmp_path_factory.mktemp("installed")
-    install = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", place, BUNDLE]
-    subprocess.run(install, check=True)
-    return place
-
-
-def status_of(url, host=None):
-    connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=10)
-    try:
-        connection.request("GET", "/", headers={"Host": host} if host else {})
-        return connection.getresponse().status
-    finally:
-        connection.close()
-
-
-@contextmanager
-def serving(installed, cwd):
-    command = [sys.executable, "-m", "woodcore", "serve", "--port", "0", "--no-browser", "--json"]
-    environment = os.environ | {"PYTHONPATH": str(installed)}
-    with subprocess.Popen(command, cwd=cwd, env=environment, stdout=subprocess.PIPE) as server:
-        try:
-            url = json.loads(b"".join(iter(server.stdout.readline, b"}\n")) + b"}")["url"]
-            for _ in range(600):
-                with suppress(OSError):
-                    status_of(url)
-                    break
-                time.sleep(0.1)
-            yield url
-        finally:
-            server.terminate()
-
-
-@pytest.fixture
-def browser():
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
-        context = chromium.new_context(viewport={"width": 1400, "height": 1400})
-        context.set_default_timeout(90_000)
-        yield context
-        chromium.close()
 
 
 def click_cell(page, truth, predicted):
-    expect(page.locator("[data-test-script-state=notRunning]")).to_be_visible()
+    settled(page)
     row = page.locator(".ytick", has_text=truth).bounding_box()
     column = page.locator(".xtick", has_text=predicted).bounding_box()
     # Off centre: the whole cell must answer.

@@ -7,11 +7,13 @@ import pytest
 
 from tests.support import import_folder, plan_folder, speckle, write_files
 from woodcore.catalog.connection import connect
-from woodcore.collection.browsing import browse, list_images, set_family, settle_dispute
+from woodcore.collection.browsing import browse, list_images, set_family
 from woodcore.collection.importing import save_import
 from woodcore.collection.planning import examine_source, plan_import
 from woodcore.collection.sources import open_uploads
 from woodcore.collection.specimens import SplitCutsSpecimens
+from woodcore.curation.deciding import deciding
+from woodcore.curation.determinations import settle_dispute
 from woodcore.errors import WoodcoreError
 from woodcore.workspace import Workspace
 
@@ -101,7 +103,8 @@ def test_two_names_on_one_image_go_to_the_curator(workspace, folder):
     write_files(folder, {"Ash/a.png": speckle("a"), "Oak/b.png": speckle("a")})
     assert any("two names" in note for note in import_folder(workspace, folder).notes)
     (dispute,) = browse(workspace, {}).disputes
-    settle_dispute(workspace, dispute["filings"][1]["entry"])
+    with deciding(workspace) as draft:
+        settle_dispute(draft, dispute["filings"][1])
     import_folder(workspace, folder)
     assert [(i["taxon"], i["disputed"]) for i in list_images(workspace)] == [("Oak", False)]
 

@@ -91,3 +91,16 @@ def test_the_order_of_devices(cards, apple, expected, monkeypatch):
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: apple)
     assert devices.device_names() == expected
     assert devices.device_names("cpu") == ["cpu"]
+
+
+def test_patches_avoid_artifacts_and_pass_over_an_image_that_is_all_artifact():
+    drawn = ("[[0.4, 0.1, 0.6, 0.2]]", "[[0.1, 0, 0.9, 1]]")
+    rows = [manifest_row(label="Oak", artifacts=artifacts) for artifacts in drawn]
+    sampler = Sampler(RECIPES["vgg16-avg"], Framing(192, 512, "patches"), rows, [(1000, 512)] * 2)
+    patches = sampler.training(np.random.default_rng(0))
+    assert [patch.image for patch in patches] == [0] * 500
+    above, below = (
+        sum(fits(patch.box.top) for patch in patches)
+        for fits in (lambda top: top + 192 <= 400, lambda top: top >= 600)
+    )
+    assert (above, below) == (250, 250)

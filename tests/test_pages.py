@@ -4,8 +4,17 @@ from html import unescape
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from tests.support import MARKUP_NAME, import_folder, speckle, wait_until, write_files
+from tests.support import (
+    MARKUP_NAME,
+    by_file,
+    decide,
+    import_folder,
+    speckle,
+    wait_until,
+    write_files,
+)
 from woodcore.collection.browsing import list_images
+from woodcore.curation.marking import mark_images
 from woodcore.files import BUNDLE
 from woodcore.jobs.control import cancel_run
 from woodcore.jobs.launching import train_now
@@ -56,6 +65,8 @@ def figures(app):
         ("Home", "Three steps"),
         ("Import", "never changed"),
         ("Collection", "no images yet"),
+        ("Annotate", "collection is empty"),
+        ("Curate", "collection is empty"),
         ("Train", "collection is empty"),
         ("Results", "No model has been trained"),
         ("Compare", "Once two runs have finished"),
@@ -208,3 +219,64 @@ def test_identify(trained):
     text = words(labelled(open_page("Identify").button, "Or try").click().run())
     assert text.count('class="wc-name"') == 3
     assert text.count("<figure>") == 10
+
+
+def tab(app, name):
+    return labelled(app.segmented_control, "Tab").set_value(name).run()
+
+
+def test_a_second_curator_is_told_and_loses_nothing(imported):
+    first, second = (tab(open_page("Curate"), "Specimens") for _ in "12")
+    for app, name in ((first, "Khaya ivorensis"), (second, MARKUP_NAME)):
+        labelled(app.selectbox, "New name").select(name)
+        labelled(app.text_input, "Determined by").set_value("the curator")
+        labelled(app.text_input, "Basis").set_value("voucher")
+        labelled(app.button, "Re-determine").click().run()
+    assert "Yours is kept, but has not been applied" in words(second)
+    assert by_file(imported)["31-0.jpg"]["taxon"] != MARKUP_NAME
+    labelled(second.button, "Apply it anyway").click().run()
+    assert f'aria-level="2">{MARKUP_NAME}<' in words(second)
+    labelled(second.button, "Undo").click().run()
+    assert 'aria-level="2">Khaya ivorensis<' in words(second)
+
+
+def test_curate_audits_and_renames(trained):
+    app = labelled(tab(open_page("Curate"), "Audit").button, "Look over").click().run()
+    assert "All 2 images of this Khaya ivorensis look more like Cedrela odorata" in words(app)
+    labelled(app.button, "Accept").click().run()
+    assert "B40 · Khaya ivorensis: misidentification" in words(tab(app, "Flags"))
+    labelled(tab(app, "Names").selectbox, "Wood").select("Khaya senegalensis")
+    labelled(app.selectbox, "Its new name").select("Khaya ivorensis")
+    labelled(app.button, "Rename").click().run()
+    assert app.dataframe[0].value.to_numpy().tolist() == [
+        ["Khaya senegalensis", "synonym", "Khaya ivorensis"]
+    ]
+    assert "Merged Khaya senegalensis into Khaya ivorensis" in words(tab(app, "History"))
+    assert "Left out: 2 images of specimens flagged" in words(open_page("Train"))
+
+
+def test_a_profile_is_edited(imported):
+    app = labelled(open_page("Annotate").segmented_control, "View").set_value("Wood profiles").run()
+    labelled(app.selectbox, "Feature").select("tyloses")
+    labelled(app.button, "Edit the profile").click().run()
+    assert app.dataframe[0].value.to_numpy()[0, :3].tolist() == [
+        "Vessel contents: tyloses",
+        "56",
+        "present (edited)",
+    ]
+
+
+def test_marks_split_the_results_and_archetypes_are_the_references(trained):
+    images = by_file(trained)
+    decide(trained, mark_images, [images["40-0.jpg"], images["40-1.jpg"]], "artifact")
+    decide(
+        trained,
+        mark_images,
+        [i for i in images.values() if i["file"][-7:] in ("1-0.jpg", "5-0.jpg")],
+        "archetype",
+    )
+    by_mark = open_page("Results").dataframe[1].value.set_index("Mark")["Accuracy"]
+    assert by_mark["Artifact"] == "0.0%"
+    assert by_mark["Archetype"] == "100.0%"
+    text = words(labelled(open_page("Identify").button, "Or try").click().run())
+    assert text.count("<small>Archetype</small>") == 6

@@ -5,8 +5,25 @@ SPLITS = ("train", "validation", "test")
 PLANES = ("transverse", "radial", "tangential")
 KINDS = ("macroscopic", "microscopic")
 FOLDER_ROLES = ("genus", "species", "specimen", "split", "plane", "ignored")
-FILTERS = ("family", "genus", "taxon", "specimen", "source", "plane", "split")
+FILTERS = ("family", "genus", "taxon", "specimen", "source", "plane", "split", "mark")
 RUN_FILTERS = FILTERS[:5]
+
+MARKS = {
+    "archetype": "Archetype",
+    "good": "Good",
+    "atypical": "Atypical anatomy",
+    "artifact": "Artifact",
+    "suspect": "Suspected misidentification",
+    "exclude": "Exclude",
+}
+ARTIFACTS = (
+    *("sanding scratches", "knife or saw marks", "dust-filled vessels", "crack", "burn", "stain"),
+    *("glare", "blur", "ink", "other artifact"),
+)
+REGION_FEATURES = (
+    *("vessels", "tyloses or deposits", "axial parenchyma", "rays", "growth ring boundary"),
+    *("resin or gum canals", "earlywood–latewood transition"),
+)
 
 LOOPBACK_HOSTS = ("127.0.0.1", "localhost")
 UNKNOWN_FAMILY = "unknown"

@@ -1,6 +1,7 @@
 """Phrases that messages, pages and commands share."""
 
 from collections.abc import Iterable
+from datetime import datetime
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
@@ -35,3 +36,9 @@ def duration(seconds: float) -> str:
         if seconds >= 2 * length:
             return counted(round(seconds / length), unit)
     return counted(round(seconds), "second")
+
+
+def moment(seconds: float) -> str:
+    """From seconds since 1970, in this computer's time zone."""
+    when = datetime.fromtimestamp(seconds)
+    return f"{when.day} {when:%b %Y, %H:%M}"

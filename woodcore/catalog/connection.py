@@ -1,7 +1,8 @@
 """Short, locked connections to a workspace's catalog, and its migrations."""
 
 import getpass
-from collections.abc import Iterator
+import json
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -48,6 +49,12 @@ def rows(connection: Connection, query: str, parameters: list[Any] | None = None
     cursor = connection.execute(query, parameters)
     names = [column[0] for column in cursor.description]
     return [dict(zip(names, values, strict=True)) for values in cursor.fetchall()]
+
+
+def listed_in(column: str, values: Iterable[str]) -> tuple[str, list[str]]:
+    """A condition and its parameter. One JSON text is bound far faster than a long list."""
+    condition = f"{column} IN (SELECT unnest(from_json(?, '[\"TEXT\"]')))"
+    return condition, [json.dumps(list(values))]
 
 
 def person() -> str:

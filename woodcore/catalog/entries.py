@@ -46,14 +46,10 @@ def determine(
     )
 
 
-def settle_dispute(connection: Connection, filing: int) -> None:
-    """Keep this filing of an image, and set its rivals aside."""
-    connection.execute(
-        """INSERT INTO filings BY NAME
-        SELECT hash, file, specimen, written_name, true AS settles, ? AS person
-        FROM filings WHERE entry = ?""",
-        [person(), filing],
-    )
+def add_specimen(
+    connection: Connection, specimen: str, collection: str | None, number: str | None
+) -> None:
+    connection.execute("INSERT INTO specimens VALUES (?, ?, ?)", [specimen, collection, number])
 
 
 def assign_families(connection: Connection, families: Mapping[str, str]) -> None:

@@ -1,9 +1,9 @@
 """Questions about the images in a collection."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from woodcore.catalog.connection import Connection, Row, rows
+from woodcore.catalog.connection import Connection, Row, listed_in, rows
 from woodcore.vocabulary import FILTERS
 
 Filters = Mapping[str, str | None]
@@ -20,6 +20,8 @@ class Holdings:
     unnamed: int
     unnumbered: int
     disputed: int
+    flagged: int
+    """Specimens suspected of misidentification."""
 
 
 def holdings(connection: Connection, filters: Filters | None = None) -> Holdings:
@@ -31,9 +33,14 @@ def holdings(connection: Connection, filters: Filters | None = None) -> Holdings
             count(DISTINCT genus) AS genera,
             count(*) FILTER (taxon IS NULL) AS unnamed,
             count(*) FILTER (provisional) AS unnumbered,
-            count(*) FILTER (disputed) AS disputed
+            count(*) FILTER (disputed) AS disputed,
+            count(DISTINCT specimen) FILTER (flagged) AS flagged
         FROM collection {where}"""
     return Holdings(**rows(connection, query, values)[0])
+
+
+def any_held(connection: Connection) -> bool:
+    return bool(connection.execute("SELECT 1 FROM images LIMIT 1").fetchall())
 
 
 def find(
@@ -47,6 +54,32 @@ def find(
         SELECT * FROM collection {where}
         ORDER BY family, taxon, file, hash LIMIT ? OFFSET ?"""
     return rows(connection, query, [*values, limit, offset])
+
+
+def with_hashes(connection: Connection, hashes: Iterable[str]) -> list[Row]:
+    among, values = listed_in("hash", hashes)
+    return rows(connection, f"SELECT * FROM collection WHERE {among}", values)
+
+
+def marks_of(connection: Connection, filters: Filters) -> list[tuple[str, str | None, bool]]:
+    """In the order of `find`: each image's hash and mark, and whether it has a name."""
+    where, values = _where(filters)
+    query = f"""SELECT hash, mark, taxon IS NOT NULL FROM collection {where}
+        ORDER BY family, taxon, file, hash"""
+    return connection.execute(query, values).fetchall()
+
+
+def copies(connection: Connection) -> dict[str, list[str]]:
+    """By image, the files of those that were imported more than once."""
+    query = """
+        SELECT hash, list(DISTINCT file ORDER BY file) FROM filings
+        GROUP BY hash HAVING count(DISTINCT file) > 1"""
+    return dict(connection.execute(query).fetchall())
+
+
+def has_accession(connection: Connection, accession: str) -> bool:
+    query = "SELECT 1 FROM collection WHERE accession = ? LIMIT 1"
+    return bool(connection.execute(query, [accession]).fetchall())
 
 
 def filter_choices(connection: Connection, filters: Filters) -> dict[str, list[str]]:
@@ -77,7 +110,8 @@ def disputes(connection: Connection) -> list[Row]:
     """Images filed under more than one name, each with its rival `filings`."""
     query = """
         SELECT hash, stored,
-            list({'entry': entry, 'file': file, 'taxon': taxon} ORDER BY entry) AS filings
+            list({'entry': entry, 'hash': hash, 'file': file, 'taxon': taxon,
+                'specimen': specimen, 'written_name': written_name} ORDER BY entry) AS filings
         FROM (
             SELECT DISTINCT ON (hash, taxon) * FROM standing_filings
             WHERE taxon IS NOT NULL ORDER BY hash, taxon, provisional, entry
@@ -89,6 +123,17 @@ def disputes(connection: Connection) -> list[Row]:
 def families(connection: Connection) -> dict[str, str]:
     """The family of each genus, or common name, that the workspace knows."""
     return dict(connection.execute("SELECT name, family FROM families").fetchall())
+
+
+def genera(connection: Connection) -> set[str]:
+    query = """SELECT name FROM families
+        EXCEPT SELECT taxon FROM named_specimens WHERE genus IS NULL"""
+    return {name for (name,) in connection.execute(query).fetchall()}
+
+
+def taxon_called(connection: Connection, name: str) -> Row | None:
+    query = "SELECT taxon AS name, genus, genus_only FROM named_specimens WHERE taxon = ? LIMIT 1"
+    return next(iter(rows(connection, query, [name])), None)
 
 
 def _where(filters: Filters | None) -> tuple[str, list[str]]:

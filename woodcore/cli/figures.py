@@ -1,10 +1,13 @@
 """`evaluate`."""
 
+import sys
 from argparse import Namespace
 from collections.abc import Iterator
 
 from woodcore.cli.output import open_workspace, show, table
+from woodcore.evaluation.marks import figures_by_mark
 from woodcore.evaluation.results import Evaluation, evaluate
+from woodcore.jobs.retraining import changes_since
 from woodcore.jobs.runs import finished_run
 from woodcore.wording import counted, percent
 
@@ -12,8 +15,17 @@ _MOST_CONFUSIONS = 10
 
 
 def evaluate_run(arguments: Namespace) -> None:
-    evaluation = evaluate(finished_run(open_workspace(arguments), arguments.run), arguments.source)
-    show(arguments, evaluation.as_json(), figure_lines(evaluation))
+    workspace = open_workspace(arguments)
+    evaluation = evaluate(finished_run(workspace, arguments.run), arguments.source)
+    document, lines = evaluation.as_json(), list(figure_lines(evaluation))
+    if arguments.by_mark:
+        document["marks"] = {}
+        for mark, own in figures_by_mark(workspace, evaluation.at()).items():
+            document["marks"][mark] = {"accuracy": own.accuracy.value, "n": own.images}
+            lines.append(f"{mark}: {percent(own.accuracy.value)} of {counted(own.images, 'image')}")
+    if changes := changes_since(workspace, evaluation.run):
+        print(changes, file=sys.stderr)
+    show(arguments, document, lines)
 
 
 def figure_lines(evaluation: Evaluation) -> Iterator[str]:

@@ -57,6 +57,12 @@ def build_parser() -> ArgumentParser:
     evaluate = command("evaluate", "figures:evaluate_run", "show a run's test figures")
     evaluate.add_argument("run", metavar="RUN", nargs="?", help="default: the newest finished run")
     evaluate.add_argument("--source", metavar="NAME", help="only test images from this source")
+    evaluate.add_argument("--by-mark", action="store_true", help="also split by the images' marks")
+    audit = command("audit", "auditing:audit", "list doubtful labels, duplicates and poor images")
+    for verdict in ("accept", "dismiss"):
+        audit.add_argument(
+            f"--{verdict}", metavar="ID", nargs="+", default=[], help=f"{verdict} these findings"
+        )
     identify = command("identify", "screening:identify", "name the wood in pictures")
     identify.add_argument("paths", metavar="PATH", nargs="+", help="images, folders or zips")
     identify.add_argument("--run", help="default: the run in use")

@@ -37,6 +37,11 @@ class Arrival:
     def stored(self) -> str:
         return f"{self.hash[:2]}/{self.hash}.{self.facts.suffix}"
 
+    @property
+    def accession(self) -> str:
+        """Empty without a number."""
+        return " ".join(filter(None, (self.collection, self.number))) if self.number else ""
+
     def as_row(self) -> Row:
         return {
             "hash": self.hash,

@@ -1,4 +1,4 @@
-"""Looking through the collection, and the two corrections that can be made while doing so."""
+"""Looking through the collection, and correcting a family while doing so."""
 
 from dataclasses import dataclass
 
@@ -44,6 +44,11 @@ def overview(workspace: Workspace) -> tuple[Holdings, list[Row]]:
         return images.holdings(catalog), images.counts_per_taxon(catalog)
 
 
+def is_empty(workspace: Workspace) -> bool:
+    with connect(workspace) as catalog:
+        return not images.any_held(catalog)
+
+
 def names_to_choose_from(workspace: Workspace) -> dict[str, list[str]]:
     """The values that each filter can take."""
     with connect(workspace) as catalog:
@@ -61,8 +66,3 @@ def set_family(workspace: Workspace, name: str, family: str) -> None:
         raise WoodcoreError(f"Type the family of {name}, or 'unknown'.")
     with connect(workspace, write=True) as catalog:
         entries.assign_families(catalog, {name: family_name(family)})
-
-
-def settle_dispute(workspace: Workspace, filing: int) -> None:
-    with connect(workspace, write=True) as catalog:
-        entries.settle_dispute(catalog, filing)

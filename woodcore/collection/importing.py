@@ -2,10 +2,11 @@
 
 from functools import partial
 
-from woodcore.catalog import entries
+from woodcore.catalog import entries, specimens
 from woodcore.catalog.connection import connect
 from woodcore.collection.arrivals import Arrival, content_hash
 from woodcore.collection.planning import ImportPlan
+from woodcore.curation.regrouping import follow_new_numbers
 from woodcore.errors import UnreadableFile, WoodcoreError
 from woodcore.files import write_atomically
 from woodcore.progress import Progress, in_parallel, silent
@@ -28,7 +29,9 @@ def save_import(
     with connect(workspace, write=True) as catalog:
         for specimen, taxon in plan.redetermined.items():
             entries.determine(catalog, specimen, taxon.name, taxon.genus, taxon.genus_only)
+        curated = specimens.provisional_with_facts(catalog)
         entries.add_images(catalog, rows, deal_afresh=plan.deal_afresh)
+        follow_new_numbers(catalog, curated)
         entries.assign_families(catalog, plan.given_families)
 
 

@@ -16,6 +16,7 @@ from woodcore.collection.sources import Source
 from woodcore.collection.specimens import accession_number, assign_specimens, refuse_cut_specimens
 from woodcore.collection.spelling import suggest_spellings
 from woodcore.collection.terms import term
+from woodcore.curation.taxa import synonyms
 from woodcore.errors import WoodcoreError
 from woodcore.progress import Progress, in_parallel, silent
 from woodcore.vocabulary import KINDS, PLANES, SPLITS, UNKNOWN_FAMILY
@@ -115,7 +116,7 @@ def plan_import(
         )
     with connect(workspace) as catalog:
         known, families = images.find(catalog), images.families(catalog)
-    genera = families.keys() - {row["taxon"] for row in known if not row["genus"]}
+        genera, accepted = images.genera(catalog), synonyms(catalog)
     paths = [arrival.file.path for arrival in examined.arrivals]
     readings = read_layout(examined.name, paths, genera, options.folders)
     layouts = Counter(" / ".join([*reading.roles, "image"]) for reading in readings)
@@ -135,6 +136,9 @@ def plan_import(
         for p, reading in zip(paths, readings, strict=True)
     ]
     taxa = {label: parse_taxon(label, genera) for label in {f.get("species", "") for f in fields}}
+    for label, taxon in taxa.items():
+        if taxon and taxon.name in accepted:
+            taxa[label] = parse_taxon(accepted[taxon.name], genera)
     for found, said in zip(examined.arrivals, fields, strict=True):
         plan.arrivals.append(_described(found, said, taxa, options))
     _keep_corrected_names(plan.arrivals, known)
@@ -154,10 +158,16 @@ def plan_import(
 
 
 def _keep_corrected_names(arrivals: Sequence[Arrival], known: Sequence[Row]) -> None:
-    """An image that comes again under its old label keeps the name that it has now."""
-    present = {(row["hash"], row["written_name"]): row for row in known if row["taxon"]}
+    """An image or specimen that comes again under its old label keeps the name that it has now."""
+    present = {
+        (key, row["written_name"]): row
+        for row in known
+        for key in (row["hash"], row["accession"])
+        if key and row["taxon"]
+    }
     for arrival in arrivals:
-        if row := present.get((arrival.hash, arrival.written_name)):
+        keys = ((key, arrival.written_name) for key in (arrival.hash, arrival.accession))
+        if row := next(filter(None, map(present.get, keys)), None):
             arrival.taxon = Taxon(row["taxon"], row["genus"], row["genus_only"])
 
 

@@ -29,13 +29,18 @@ def assign_specimens(arrivals: Sequence[Arrival], known: Sequence[Row]) -> list[
     Many collections number their blocks 1, 2, 3 within each wood, so such a number makes one
     specimen per wood.
     """
-    held = {(row["accession"] or row["hash"], row["taxon"]): row["specimen"] for row in known}
-    claims = [*held, *((_label(a), a.taxon.name) for a in arrivals if a.number and a.taxon)]
+    held = {
+        (label, row["taxon"]): row["specimen"]
+        for row in known
+        for label in (row["accession"], row["hash"])
+        if label
+    }
+    claims = [*held, *((a.accession, a.taxon.name) for a in arrivals if a.number and a.taxon)]
     woods_per_label = Counter(label for label, wood in set(claims) if wood)
     shared = set()
     for arrival in arrivals:
         wood = arrival.taxon.name if arrival.taxon else None
-        label = _label(arrival) if arrival.number else arrival.hash
+        label = arrival.accession or arrival.hash
         if (label, wood) in held:
             arrival.specimen = held[label, wood]
         elif not arrival.number:
@@ -69,7 +74,3 @@ def refuse_cut_specimens(arrivals: Sequence[Arrival], known: Sequence[Row]) -> N
             "a model would be tested on wood that it has learnt from. Nothing was saved. Correct "
             "the splits, or let Woodcore deal them afresh by specimen."
         )
-
-
-def _label(arrival: Arrival) -> str:
-    return " ".join(filter(None, (arrival.collection, arrival.number)))

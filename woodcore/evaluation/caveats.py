@@ -34,6 +34,12 @@ def caveats(folder: RunFolder, tested: Sequence[ManifestRow]) -> list[str]:
             f"Not among the model's classes, and so counted only where it knows their genus or "
             f"family: {listed(unlearnt)}."
         )
+    if corrected := settings.corrected_after_dispute:
+        notes.append(
+            f"Renamed or left out after a model had disagreed with them: "
+            f"{counted(corrected, 'test specimen')}. Correcting only what a model disputes "
+            "flatters the next one."
+        )
     if settings.test_split != "test":
         notes.append("No test split was given, so the validation images were the test.")
     if note := _CALIBRATION.get(folder.calibration.held_out):

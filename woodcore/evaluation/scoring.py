@@ -1,7 +1,7 @@
 """A run's test images at one rank: what each is, what the model called it, and the matrix."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -44,6 +44,16 @@ class Scoring:
         counts = np.zeros((len(self.names), len(self.names)), dtype=int)
         np.add.at(counts, (self.truth, self.predicted), 1)
         return counts
+
+    def among(self, hashes: Container[str]) -> "Scoring":
+        kept = [index for index, row in enumerate(self.rows) if row.hash in hashes]
+        return replace(
+            self,
+            rows=[self.rows[index] for index in kept],
+            truth=self.truth[kept],
+            predicted=self.predicted[kept],
+            probability=self.probability[kept],
+        )
 
     def confusions(self) -> list[Confusion]:
         """The mistakes, commonest first."""

@@ -22,6 +22,9 @@ def next_step(held: Holdings, runs: Sequence[Run]) -> Step:
     if held.disputed:
         why = f"Filed under two names, and so not used: {counted(held.disputed, 'image')}."
         return Step(why, "Choose the names", "Collection")
+    if held.flagged:
+        why = f"Perhaps misidentified, and so not used: {counted(held.flagged, 'specimen')}."
+        return Step(why, "See the flags", "Curate")
     if held.taxa < 2:
         return Step("A model needs named images of at least two woods.", "Import images", "Import")
     if not finished:

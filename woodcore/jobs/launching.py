@@ -6,11 +6,11 @@ from importlib.metadata import version
 from pathlib import Path
 
 from woodcore import __version__
-from woodcore.catalog import entries, images, models
+from woodcore.catalog import decisions, entries, images, models
 from woodcore.catalog.connection import connect, person
-from woodcore.collection.browsing import list_images
 from woodcore.jobs import worker
 from woodcore.jobs.control import cancel_run, pack_path, pack_run
+from woodcore.jobs.corrections import corrected_after_dispute
 from woodcore.jobs.options import TrainOptions
 from woodcore.jobs.runs import Run
 from woodcore.jobs.selection import Selection, select
@@ -24,7 +24,9 @@ _LIBRARIES = ("torch", "timm", "numpy", "scipy", "pillow")
 
 def preview_run(workspace: Workspace, options: TrainOptions) -> Selection:
     """What a run would use. Nothing is saved."""
-    return select(list_images(workspace), options)
+    with connect(workspace) as catalog:
+        collection, regions = images.find(catalog), decisions.present(catalog, "region")
+    return select(collection, options, regions)
 
 
 def train_now(workspace: Workspace, options: TrainOptions, progress: Progress = silent) -> Run:
@@ -60,7 +62,9 @@ def freeze_run(
     recipe = options.chosen_recipe()
     # One transaction, so that two runs started together deal the same splits.
     with connect(workspace) as catalog:
-        selection = select(images.find(catalog), options)
+        collection = images.find(catalog)
+        selection = select(collection, options, decisions.present(catalog, "region"))
+        corrected = corrected_after_dispute(workspace, catalog, collection, selection.test_split)
         entries.record_splits(catalog, selection.newly_dealt)
         folder = RunFolder(_new_folder(workspace, models.mentioned_runs(catalog)))
     settings = RunSettings(
@@ -73,6 +77,8 @@ def freeze_run(
         plane=selection.plane,
         filters={name: list(values) for name, values in options.filters.items() if values},
         groups=list(options.groups),
+        keep_genus_only=options.keep_genus_only,
+        corrected_after_dispute=corrected,
         study=study,
         device=options.device,
         seed=options.seed,

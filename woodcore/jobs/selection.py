@@ -1,7 +1,8 @@
 """Which images of the collection a run uses, under which names, and why the rest are left out."""
 
+import json
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from woodcore.catalog.connection import Row
@@ -9,10 +10,11 @@ from woodcore.collection.names import tidy
 from woodcore.errors import WoodcoreError
 from woodcore.jobs.grouping import Lineage, grouped
 from woodcore.jobs.options import TrainOptions
+from woodcore.learning.framing import kept_part
 from woodcore.learning.manifest import ManifestRow
 from woodcore.learning.recipes import find_recipe
 from woodcore.learning.splits import deal_splits, spare_for_validation
-from woodcore.vocabulary import RANKS, RUN_FILTERS, UNKNOWN_FAMILY
+from woodcore.vocabulary import ARTIFACTS, RANKS, RUN_FILTERS, UNKNOWN_FAMILY
 from woodcore.wording import counted
 
 
@@ -35,7 +37,10 @@ class Selection:
         )
 
 
-def select(collection: Sequence[Row], options: TrainOptions) -> Selection:
+def select(
+    collection: Sequence[Row], options: TrainOptions, regions: Mapping[str, Mapping[str, Row]]
+) -> Selection:
+    """`regions` has what is drawn on each image."""
     if not collection:
         raise WoodcoreError("The collection is empty. Import some labelled images first.")
     images, left_out = list(collection), {}
@@ -53,6 +58,9 @@ def select(collection: Sequence[Row], options: TrainOptions) -> Selection:
     )
     leave_out("without a name", lambda image: not image["taxon"])
     leave_out("filed under two names", lambda image: image["disputed"])
+    leave_out("of excluded specimens", lambda image: image["excluded"])
+    leave_out("of specimens flagged as perhaps misidentified", lambda image: image["flagged"])
+    leave_out("marked to be excluded", lambda image: image["mark"] == "exclude")
     kind, plane = _commonest_view(images, options)
     leave_out(f"not {kind} {plane}", lambda image: (image["kind"], image["plane"]) != (kind, plane))
 
@@ -82,6 +90,13 @@ def select(collection: Sequence[Row], options: TrainOptions) -> Selection:
         for image in images
     ]
     if find_recipe(options.recipe).fine_tunes:
+        # Test images are taken as they come, as a new picture would be.
+        manifest = [
+            row
+            if row.use == "test"
+            else replace(row, artifacts=_artifacts(image, regions.get(row.hash, {})))
+            for row, image in zip(manifest, images, strict=True)
+        ]
         manifest = _with_validation(manifest, options.seed)
     classes = _classes([row for row in manifest if row.use != "test"], options.rank)
     if len(classes) < 2:
@@ -104,8 +119,8 @@ def _commonest_view(images: Sequence[Row], options: TrainOptions) -> tuple[str, 
     if not views:
         wanted = " ".join(filter(None, ("named", options.kind, options.plane)))
         raise WoodcoreError(
-            f"The collection has no {wanted} images. Import them in folders named after the "
-            "woods, or with a sheet of file and species."
+            f"The collection has no {wanted} images that can be used. Import them in folders "
+            "named after the woods, or with a sheet of file and species."
         )
     return views.most_common(1)[0][0]
 
@@ -137,6 +152,16 @@ def _row(image: Row, names: Lineage, rank: str, split: str, test_split: str) -> 
         **names,
         **{key: image[key] for key in copied},
     )
+
+
+def _artifacts(image: Row, regions: Mapping[str, Row]) -> str:
+    kept, bounds = kept_part(image["width"], image["height"]), []
+    for region in regions.values():
+        if region["label"] in ARTIFACTS:
+            across = [(x - kept.left) / kept.width for x, _ in region["points"]]
+            down = [(y - kept.top) / kept.height for _, y in region["points"]]
+            bounds.append([min(down), min(across), max(down), max(across)])
+    return json.dumps(bounds) if bounds else ""
 
 
 def _with_validation(manifest: Sequence[ManifestRow], seed: int) -> list[ManifestRow]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 
+import numpy as np
 import timm
 import torch
 from torch import Tensor
@@ -14,7 +15,7 @@ from woodcore.files import write_atomically
 from woodcore.learning.devices import Device
 from woodcore.learning.manifest import ManifestRow
 from woodcore.learning.networks import Features, TokenTexture
-from woodcore.learning.pixels import from_original
+from woodcore.learning.pixels import Original, from_original
 from woodcore.learning.recipes import Recipe
 from woodcore.progress import Item, Outcome, Progress, in_parallel
 
@@ -65,13 +66,29 @@ def one_image_per_core(
 
 def cached_features(
     extract: Extractor,
-    rows: Sequence[ManifestRow],
+    rows: Sequence[ManifestRow | Original],
     images: Path,
     cache: Path,
     progress: Progress,
 ) -> Tensor:
-    folder = cache / "features" / extract.fingerprint()
-    table = torch.empty(len(rows), extract.network.size)
+    folder, stage = cache / "features" / extract.fingerprint(), "Describing the images"
+    size = extract.network.size
+    return cached_rows(
+        lambda content: extract(content)[0].numpy(), size, rows, images, folder, stage, progress
+    )
+
+
+def cached_rows(
+    measure: Callable[[bytes], np.ndarray],
+    size: int,
+    rows: Sequence[ManifestRow | Original],
+    images: Path,
+    folder: Path,
+    stage: str,
+    progress: Progress,
+) -> Tensor:
+    """`size` numbers for each image, measured only where `folder` does not have them."""
+    table = torch.empty(len(rows), size)
 
     def fill(index: int) -> None:
         row, slot = rows[index], table[index].numpy()
@@ -80,8 +97,8 @@ def cached_features(
             # A power cut can leave a cached file short or blank.
             if stream.readinto(slot.data) == slot.nbytes and slot[-1]:
                 return
-        slot[:] = from_original(extract, images, row)[0].numpy()
+        slot[:] = from_original(measure, images, row)
         write_atomically(cached, slot.tobytes(), durable=False)
 
-    one_image_per_core(fill, range(len(rows)), "Describing the images", progress)
+    one_image_per_core(fill, range(len(rows)), stage, progress)
     return table

@@ -22,6 +22,12 @@ class Box(NamedTuple):
         return pixels[self.top : self.top + self.height, self.left : self.left + self.width]
 
 
+def kept_part(width: int, height: int) -> Box:
+    """All of an image, or the middle of a very long one."""
+    wide, high = (min(side, LONGEST_ASPECT * min(width, height)) for side in (width, height))
+    return Box((height - high) // 2, (width - wide) // 2, high, wide)
+
+
 @dataclass(frozen=True)
 class Framing:
     height: int
@@ -38,8 +44,7 @@ class Framing:
         image = read_image(content, max(self.height, self.width))
         if self.fit == "squeeze":
             return np.array(image.resize((self.width, self.height), Image.Resampling.BILINEAR))
-        width, height = (min(side, LONGEST_ASPECT * min(image.size)) for side in image.size)
-        left, top = (image.width - width) // 2, (image.height - height) // 2
+        top, left, height, width = kept_part(image.width, image.height)
         scale = max(self.width / width, self.height / height) / self.multiple
         resized = image.resize(
             (round(width * scale) * self.multiple, round(height * scale) * self.multiple),

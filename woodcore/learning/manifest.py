@@ -29,6 +29,8 @@ class ManifestRow:
     source: str
     stored: str
     provisional: bool
+    artifacts: str = ""
+    """Their bounds as JSON: [top, left, bottom, right], in shares of what a network is shown."""
 
     def name_at(self, rank: str) -> str:
         return getattr(self, rank)

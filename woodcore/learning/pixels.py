@@ -5,7 +5,7 @@ import tempfile
 import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import torch
@@ -21,13 +21,23 @@ from woodcore.progress import Progress, in_parallel
 Outcome = TypeVar("Outcome")
 
 
-def from_original(read: Callable[[bytes], Outcome], images: Path, row: ManifestRow) -> Outcome:
+class Original(NamedTuple):
+    """An image that is in no run."""
+
+    file: str
+    hash: str
+    stored: str
+
+
+def from_original(
+    read: Callable[[bytes], Outcome], images: Path, row: ManifestRow | Original
+) -> Outcome:
     try:
         return read((images / row.stored).read_bytes())
     except (FileNotFoundError, UnreadableFile) as error:
         raise WoodcoreError(
             f"The workspace's copy of {row.file} is missing or damaged. Import that file again to "
-            "restore it, then resume the run."
+            "restore it, then resume or start again."
         ) from error
 
 

@@ -40,6 +40,9 @@ class RunSettings:
     created: str
     person: str
     versions: dict[str, str]
+    keep_genus_only: bool = False
+    corrected_after_dispute: int = 0
+    """Test specimens that were renamed or left out after a model had disagreed with them."""
 
     @property
     def ranks(self) -> tuple[str, ...]:

@@ -1,11 +1,14 @@
 """The parts of the Collection page."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
 from woodcore.catalog.connection import Row
-from woodcore.collection.browsing import set_family, settle_dispute
+from woodcore.collection.browsing import set_family
+from woodcore.curation.determinations import settle_dispute
+from woodcore.ui.forms import Bench
 from woodcore.ui.gallery import Tile, gallery
 from woodcore.ui.text import expected_failures
 from woodcore.vocabulary import FILTERS
@@ -14,19 +17,24 @@ from woodcore.workspace import Workspace
 _MOST_DISPUTES_SHOWN = 10
 
 
-def chosen_filters() -> dict[str, str | None]:
-    return {name: st.session_state.get(f"filter {name}") for name in FILTERS}
+def chosen_filters(key: str = "filter") -> dict[str, str | None]:
+    return {name: st.session_state.get(f"{key} {name}") for name in FILTERS}
 
 
-def filter_boxes(choices: dict[str, list[str]]) -> None:
-    columns = st.columns([1.7 if name == "taxon" else 1 for name in FILTERS], gap="xsmall")
-    for column, (name, chosen) in zip(columns, chosen_filters().items(), strict=True):
-        column.selectbox(
+def filter_boxes(
+    choices: dict[str, list[str]], key: str = "filter", *, in_a_row: bool = True
+) -> None:
+    widths = [1.7 if name == "taxon" else 1 for name in FILTERS]
+    places = (
+        st.columns(widths, gap="xsmall") if in_a_row else [st.container(width=320)] * len(FILTERS)
+    )
+    for place, (name, chosen) in zip(places, chosen_filters(key).items(), strict=True):
+        place.selectbox(
             "Species" if name == "taxon" else name.capitalize(),
             sorted({*choices[name], chosen} - {None}, key=str),
             index=None,
             placeholder="All",
-            key=f"filter {name}",
+            key=f"{key} {name}",
         )
 
 
@@ -43,18 +51,14 @@ def family_editor(workspace: Workspace, taxa: Sequence[Row]) -> None:
                 st.rerun()
 
 
-def dispute_list(workspace: Workspace, disputes: Sequence[Row]) -> None:
+def dispute_list(bench: Bench, disputes: Sequence[Row]) -> None:
     st.write("Each of these was filed under two names, and stays out of training until you choose.")
     for dispute in disputes[:_MOST_DISPUTES_SHOWN]:
         picture, names = st.container(border=True).columns([1, 4])
         with picture:
-            gallery(workspace, [Tile(dispute["stored"])])
+            gallery(bench.workspace, [Tile(dispute["stored"])])
         for filing in dispute["filings"]:
             with names.container(horizontal=True, vertical_alignment="center"):
-                st.button(
-                    "Keep this name",
-                    key=f"keep {filing['entry']}",
-                    on_click=settle_dispute,
-                    args=(workspace, filing["entry"]),
-                )
+                key = f"keep {filing['hash']} {filing['entry']}"
+                bench.button("Keep this name", partial(settle_dispute, filing=filing), key)
                 st.text(f"{filing['taxon']}, as {filing['file']}")

@@ -9,8 +9,11 @@ import streamlit as st
 
 from woodcore.catalog.connection import Row
 from woodcore.collection.previews import stored_preview
+from woodcore.curation.marking import ARCHETYPES_SHOWN
 from woodcore.learning.manifest import ManifestRow
 from woodcore.progress import in_parallel
+from woodcore.ui.text import one_page
+from woodcore.vocabulary import MARKS
 from woodcore.workspace import Workspace
 
 
@@ -25,7 +28,10 @@ class Tile:
 def collection_tile(image: Row) -> Tile:
     specimen = "specimen unknown" if image["provisional"] else image["specimen"]
     about = " · ".join(filter(None, (specimen, image["split"])))
-    return Tile(image["stored"], image["taxon"] or "No name", (about, _file_name(image["file"])))
+    standing = [name for name in ("flagged", "excluded") if image[name]]
+    said = " · ".join(filter(None, (MARKS.get(image["mark"]), *standing)))
+    details = [about, _file_name(image["file"]), *filter(None, [said])]
+    return Tile(image["stored"], image["taxon"] or "No name", details)
 
 
 def run_tile(row: ManifestRow, title: str = "", *details: str) -> Tile:
@@ -56,9 +62,12 @@ def gallery(workspace: Workspace, tiles: Sequence[Tile], side: int = 160) -> Non
 def paged_gallery(
     workspace: Workspace, tiles: Sequence[Tile], key: str, per_page: int, side: int
 ) -> None:
-    pages = -(-len(tiles) // per_page)
-    page = st.pagination(pages, key=key) if pages > 1 else 1
-    gallery(workspace, tiles[(page - 1) * per_page : page * per_page], side)
+    gallery(workspace, one_page(tiles, per_page, key), side)
+
+
+def archetype_gallery(workspace: Workspace, images: Sequence[Row], side: int) -> None:
+    if images:
+        gallery(workspace, [collection_tile(image) for image in images[:ARCHETYPES_SHOWN]], side)
 
 
 def _file_name(path: str) -> str:

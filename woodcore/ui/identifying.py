@@ -6,27 +6,27 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
+from woodcore.catalog.connection import Row
 from woodcore.collection.previews import make_preview
 from woodcore.collection.sources import SourceFile, file_on_disk, open_uploads
 from woodcore.jobs.runs import Run
 from woodcore.ui.gallery import Tile, gallery, run_tile
-from woodcore.ui.text import notice
+from woodcore.ui.text import notice, one_page
 from woodcore.wording import chance
 from woodcore.workspace import Workspace
 
 if TYPE_CHECKING:
-    from woodcore.screening.identifying import Identification, Identifier
+    from woodcore.screening.identifying import Candidate, Identification, Identifier
 
 _PER_PAGE = 5
+_REFERENCES = 3
 
 
 def choose_pictures(workspace: Workspace, run: Run) -> list[SourceFile]:
     uploads = st.file_uploader("Drop a picture of the wood here", accept_multiple_files=True)
     if uploads:
         files = open_uploads((upload.name, upload.getvalue()) for upload in uploads).files
-        pages = -(-len(files) // _PER_PAGE)
-        page = st.pagination(pages) if pages > 1 else 1
-        return files[(page - 1) * _PER_PAGE : page * _PER_PAGE]
+        return list(one_page(files, _PER_PAGE))
     if (tested := run.folder.test_rows) and st.button("Or try one of the test images"):
         row = random.choice(tested)
         return [file_on_disk(workspace.images / row.stored, f"A test image labelled {row.taxon}")]
@@ -44,7 +44,12 @@ def _load(folder: str, ended: float, _run: Run) -> "Identifier":
     return Identifier(_run)
 
 
-def show_identification(workspace: Workspace, file: SourceFile, result: "Identification") -> None:
+def show_identification(
+    workspace: Workspace,
+    file: SourceFile,
+    result: "Identification",
+    archetypes: dict[str, list[Row]],
+) -> None:
     answer = result.answer
     if not result.top:
         notice(f"{file.path}: {answer.reason}", tone="error")
@@ -70,4 +75,16 @@ def show_identification(workspace: Workspace, file: SourceFile, result: "Identif
                 f"{chance(candidate.probability)}</div>"
             )
             with references:
-                gallery(workspace, [run_tile(row) for row in candidate.references], side=125)
+                gallery(workspace, _references(candidate, archetypes), side=125)
+
+
+def _references(candidate: "Candidate", archetypes: dict[str, list[Row]]) -> list[Tile]:
+    """Archetypes, and then the most similar learnt images."""
+    chosen = {
+        image["stored"]: Tile(
+            image["stored"], details=("Archetype", *filter(None, [image["accession"]]))
+        )
+        for image in archetypes.get(candidate.taxon, [])
+    }
+    similar = [run_tile(row) for row in candidate.references if row.stored not in chosen]
+    return [*chosen.values(), *similar][:_REFERENCES]

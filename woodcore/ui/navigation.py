@@ -6,15 +6,19 @@ from pathlib import Path
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
+from woodcore.collection.browsing import is_empty
 from woodcore.files import BUNDLE
 from woodcore.ui.session import current_workspace, demo_switch, forget_other_workspace
 from woodcore.ui.text import expected_failures, notice
 from woodcore.vocabulary import SYNTHETIC_NOTICE
+from woodcore.workspace import Workspace
 
 PAGES = {
     "Home": ("home.py", "home"),
     "Import": ("import_images.py", "drive_folder_upload"),
     "Collection": ("collection.py", "photo_library"),
+    "Annotate": ("annotate.py", "draw"),
+    "Curate": ("curate.py", "fact_check"),
     "Train": ("train.py", "model_training"),
     "Results": ("results.py", "grid_on"),
     "Compare": ("compare.py", "compare_arrows"),
@@ -37,6 +41,13 @@ def page(title: str) -> StreamlitPage:
 def go_to(title: str, label: str, *, primary: bool = True) -> None:
     if st.button(label, type="primary" if primary else "secondary", key=f"go to {title}: {label}"):
         st.switch_page(page(title))
+
+
+def stop_if_empty(workspace: Workspace) -> None:
+    if is_empty(workspace):
+        st.write("The collection is empty. Import some images first.")
+        go_to("Import", "Import images")
+        st.stop()
 
 
 def show_current_page() -> None:

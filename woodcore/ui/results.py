@@ -2,11 +2,19 @@
 
 import streamlit as st
 
+from woodcore.curation.deciding import current_version
+from woodcore.curation.marking import archetypes_of_classes
+from woodcore.evaluation.marks import figures_by_mark
 from woodcore.evaluation.metrics import Figures
 from woodcore.evaluation.results import Evaluation
 from woodcore.evaluation.scoring import Scoring
-from woodcore.ui.gallery import paged_gallery, run_tile
+from woodcore.jobs.launching import train_in_background
+from woodcore.jobs.retraining import changes_since, quick_again
+from woodcore.jobs.runs import Run
+from woodcore.ui.gallery import archetype_gallery, paged_gallery, run_tile
 from woodcore.ui.matrix import FITS_ON_SCREEN, confusion_figure
+from woodcore.ui.navigation import page
+from woodcore.ui.tables import table
 from woodcore.ui.text import notice
 from woodcore.vocabulary import SYNTHETIC_NOTICE
 from woodcore.wording import chance, counted, percent
@@ -133,3 +141,40 @@ def _cell_images(
         for row, probability in images
     ]
     paged_gallery(workspace, tiles, f"{key} {truth} {predicted}", _CELL_PAGE, side=230)
+    archetypes = archetypes_of_classes(workspace, scoring.rows, scoring.rank)
+    if shown := [own for name in {truth: 0, predicted: 0} for own in archetypes.get(name, [])[:2]]:
+        st.subheader("Archetypes", anchor=False)
+        archetype_gallery(workspace, shown, side=230)
+
+
+def by_mark(workspace: Workspace, scoring: Scoring) -> None:
+    rows = [
+        {
+            "Mark": mark,
+            "Test images": own.images,
+            "Accuracy": percent(own.accuracy.value),
+            "95% interval": f"{percent(own.accuracy.low)} to {percent(own.accuracy.high)}",
+        }
+        for mark, own in figures_by_mark(workspace, scoring).items()
+    ]
+    if rows:
+        table(rows)
+        st.caption("By the marks that the images have today.")
+    else:
+        st.write("None of these test images is marked yet. Mark them on the Annotate page.")
+
+
+def offer_retraining(workspace: Workspace, run: Run) -> None:
+    if changes := _changes(workspace, run.name, current_version(workspace), run):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            notice(changes, tone="warning")
+            if st.button(
+                "Retrain", type="primary", help="With the quick recipe, from cached features."
+            ):
+                train_in_background(workspace, quick_again(run))
+                st.switch_page(page("Train"))
+
+
+@st.cache_data(show_spinner=False, max_entries=64)
+def _changes(workspace: Workspace, name: str, version: int, _run: Run) -> str | None:
+    return changes_since(workspace, _run)

@@ -11,13 +11,12 @@ from woodcore.learning.settings import changed_settings
 from woodcore.ui.results import accuracy_text
 from woodcore.ui.tables import table
 from woodcore.ui.text import expected_failures
-from woodcore.wording import counted, duration, listed
+from woodcore.wording import counted, duration, listed, moment
 from woodcore.workspace import Workspace
 
 
 def started(run: Run) -> str:
-    when = datetime.fromisoformat(run.folder.settings.created).astimezone()
-    return f"{when.day} {when:%b %Y, %H:%M}"
+    return moment(datetime.fromisoformat(run.folder.settings.created).timestamp())
 
 
 def recipe_title(run: Run) -> str:

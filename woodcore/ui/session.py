@@ -5,6 +5,7 @@ from threading import Event
 
 import streamlit as st
 
+from woodcore.curation.deciding import new_id
 from woodcore.workspace import DEMO_VARIABLE, Workspace
 
 # Kept by the server, not the tab, so that a reload does not fall back into the demo.
@@ -13,6 +14,11 @@ _left_demo = Event()
 
 def current_workspace() -> Workspace:
     return Workspace.locate(None if _left_demo.is_set() else os.environ.get(DEMO_VARIABLE))
+
+
+def page_id() -> str:
+    """This browser tab. Its own changes do not make it stale."""
+    return st.session_state.setdefault("page id", new_id())
 
 
 def demo_switch(key: str) -> None:

@@ -1,6 +1,6 @@
 """Showing text that may hold a user's words. Most Streamlit labels would run it as Markdown."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
 from typing import Literal
@@ -8,6 +8,7 @@ from typing import Literal
 import streamlit as st
 
 from woodcore.errors import WoodcoreError, describe
+from woodcore.progress import Item
 
 
 def notice(*paragraphs: str, tone: Literal["plain", "info", "warning", "error"] = "info") -> None:
@@ -15,6 +16,24 @@ def notice(*paragraphs: str, tone: Literal["plain", "info", "warning", "error"] 
         body = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in paragraphs)
         role = "alert" if tone == "error" else "note"
         st.html(f'<div class="wc-notice wc-{tone}" role="{role}">{body}</div>')
+
+
+def signed(words: str, signature: str, *, struck: bool = False) -> None:
+    tag = "s" if struck else "span"
+    st.html(
+        f'<p class="wc-signed"><{tag}>{escape(words)}</{tag}><small>{escape(signature)}</small></p>'
+    )
+
+
+def taxon_heading(name: str) -> None:
+    st.html(f'<div class="wc-name" role="heading" aria-level="2">{escape(name)}</div>')
+
+
+def one_page(items: Sequence[Item], per_page: int, key: str | None = None) -> Sequence[Item]:
+    """With the buttons that turn the page, if there are several."""
+    pages = -(-len(items) // per_page)
+    page = st.pagination(pages, key=key) if pages > 1 else 1
+    return items[(page - 1) * per_page : page * per_page]
 
 
 @contextmanager

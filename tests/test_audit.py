@@ -1,0 +1,122 @@
+import io
+import shutil
+
+import pytest
+from PIL import Image, ImageEnhance, ImageFilter
+
+from tests.support import by_file, decide, encoded, import_folder, speckle, write_files
+from woodcore.annotation.items import describe_images, similar_images
+from woodcore.annotation.queues import QueueChoice, open_queue
+from woodcore.audit.findings import last_audit
+from woodcore.curation.determinations import redetermine
+from woodcore.curation.taxa import rename_taxon
+from woodcore.demo.collection import Shot, all_shots, draw
+
+CEDRELA = "Cedrela odorata"
+
+
+def picture(block, wood=CEDRELA):
+    return Image.open(io.BytesIO(draw(Shot(wood, block, 2))[0]))
+
+
+@pytest.fixture
+def planted(trained, drawn, tmp_path):
+    copy = Image.open(drawn[0] / "32-0.jpg").transpose(Image.Transpose.ROTATE_90).resize((300, 300))
+    pictures = {
+        "blurred.png": encoded(picture(5).filter(ImageFilter.GaussianBlur(3))),
+        "burnt.png": encoded(ImageEnhance.Brightness(picture(6)).enhance(3)),
+        "copy.jpg": encoded(copy, "JPEG", quality=60),
+        "noise.png": speckle("noise"),
+        "cropped.png": encoded(
+            Image.open(drawn[0] / "33-0.jpg").rotate(8).crop((50, 40, 480, 460))
+        ),
+        "nameless.png": encoded(picture(7)),
+    }
+    sheet = "file,species,split\n" + "".join(
+        f"{name},{CEDRELA},test\n" for name in list(pictures)[:-1]
+    )
+    import_folder(trained, write_files(tmp_path / "more", pictures), sheet, source="pictures")
+    return trained
+
+
+def test_each_check_finds_what_was_planted(planted, woodcore):
+    found = woodcore("audit")
+    wrong = next(own for own in found["labels"] if own["specimen"] == "B40")
+    assert (sorted(wrong["files"]), wrong["suggested"]) == (["40-0.jpg", "40-1.jpg"], CEDRELA)
+    assert {by_file(planted)[file]["taxon"] for file in wrong["neighbours"]} == {CEDRELA}
+    assert sorted(own["files"] for own in found["duplicates"]) == [
+        ["32-0.jpg", "copy.jpg"],
+        ["33-0.jpg", "cropped.png"],
+    ]
+    assert "in test and train" in found["duplicates"][0]["why"]
+    assert "blurred.png" in [own["file"] for own in found["blur"]]
+    assert found["exposure"][0]["file"] == "burnt.png"
+    assert found["outliers"][0]["file"] == "noise.png"
+    typical = [own["specimen"] for own in found["archetypes"] if own["taxon"] == "Khaya ivorensis"]
+    assert len(set(typical) - {"B40"}) == 3
+    for check in ("labels", "archetypes"):
+        scores = [own["score"] for own in found[check]]
+        assert scores == sorted(scores, reverse=True)
+
+    audit, images = last_audit(planted), by_file(planted)
+    (item,) = describe_images(planted, [images["nameless.png"]["hash"]], audit)["items"]
+    assert item["suggestion"]["taxon"] == CEDRELA
+    similar = similar_images(planted, images["31-0.jpg"]["hash"], audit)[:3]
+    assert [(own["taxon"], own["file"] == "31-0.jpg") for own in similar] == [(CEDRELA, False)] * 3
+    assert (
+        images["40-0.jpg"]["hash"] in open_queue(planted, QueueChoice("doubtful"), audit).images[:5]
+    )
+
+    woodcore(
+        "audit",
+        "--accept",
+        *(found[check][0]["id"] for check in ("duplicates", "exposure", "archetypes")),
+    )
+    marks = {file: image["mark"] for file, image in by_file(planted).items() if image["mark"]}
+    assert marks == {
+        found["duplicates"][0]["files"][1]: "exclude",
+        "burnt.png": "exclude",
+        found["archetypes"][0]["file"]: "archetype",
+    }
+
+
+def doubted(found):
+    return [own["specimen"] for own in found["labels"]]
+
+
+def test_a_dismissed_finding_stays_dismissed(trained, woodcore):
+    first = woodcore("audit")["labels"][0]
+    assert "B40" not in doubted(woodcore("audit", "--dismiss", first["id"]))
+    decide(trained, rename_taxon, "Khaya ivorensis", "Khaya anthotheca")
+    shutil.rmtree(trained.cache)
+    assert first["specimen"] == "B40"
+    assert "B40" not in doubted(woodcore("audit"))
+    assert "No finding" in woodcore("audit", "--accept", first["id"], fails=True)
+
+
+def test_a_correction_that_a_model_prompted_is_declared(trained, woodcore):
+    before = woodcore("evaluate")
+    decide(trained, redetermine, "B40", CEDRELA, "the curator", "voucher")
+    after = woodcore("train")
+    assert after["species"]["accuracy"] > before["species"]["accuracy"]
+    assert "disagreed with them: 1 test specimen" in after["caveats"][0]
+    assert woodcore("evaluate", "1") == before
+
+
+def test_the_demo_s_wrong_labels_come_first(demo, woodcore):
+    wrong = {shot.specimen: shot.wood for shot in all_shots() if shot.wood != shot.label}
+    found = woodcore("audit", "--workspace", demo.root)["labels"][:3]
+    assert {own["specimen"]: own["suggested"].split()[0] for own in found} == {
+        s: wood.split()[0] for s, wood in wrong.items()
+    }
+
+
+def test_woods_of_one_specimen_are_said_to_be_unchecked(workspace, tmp_path, woodcore):
+    import_folder(
+        workspace, write_files(tmp_path / "few", ["Ash/B1/a.png", "Ash/B1/b.png", "Oak/B2/a.png"])
+    )
+    found = woodcore("audit")
+    assert found["labels"] == []
+    assert found["notes"] == [
+        "Labels not checked, for want of a second specimen or wood: Ash, Oak."
+    ]

@@ -1,0 +1,1 @@
+"""Looking over the collection for doubtful labels, duplicates, poor images and archetypes."""

@@ -1,0 +1,91 @@
+"""The same file, a copy that was resized or saved again, or another shot of the same spot."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import cv2
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from woodcore.audit.findings import Finding
+from woodcore.audit.landmarks import same_spot
+from woodcore.catalog.connection import Row
+from woodcore.progress import Progress, in_parallel
+from woodcore.wording import listed
+
+SKETCH = 16
+_ALIKE_FROM = 0.9
+_ROWS_AT_ONCE = 512
+
+
+def sketch(grey: np.ndarray) -> np.ndarray:
+    """A tiny version, without the broad shading that every picture from one lens shares."""
+    small = cv2.resize(grey.astype(np.float32), (SKETCH, SKETCH), interpolation=cv2.INTER_AREA)
+    fine = small - cv2.GaussianBlur(small, (0, 0), 0.8, borderType=cv2.BORDER_REPLICATE)
+    return (fine / max(float(np.linalg.norm(fine)), 1)).ravel()
+
+
+def linked_pairs(
+    sketches: np.ndarray,
+    landmarks: np.ndarray,
+    similar: Sequence[tuple[int, int]],
+    progress: Progress,
+) -> np.ndarray:
+    """Sketches are compared among all images, and landmarks among those that are `similar`."""
+    stage = "Looking for duplicates"
+    same = in_parallel(
+        lambda pair: same_spot(landmarks[pair[0]], landmarks[pair[1]]), similar, stage, progress
+    )
+    pairs = [np.array(similar, int).reshape(-1, 2)[same]]
+    squares, flat = sketches.reshape(-1, SKETCH, SKETCH), np.ascontiguousarray(sketches)
+    for start in range(0, len(sketches), _ROWS_AT_ONCE):
+        progress("Looking for copies", start, len(sketches))
+        part = squares[start : start + _ROWS_AT_ONCE]
+        for side in (part, part[:, ::-1]):
+            for turns in range(4):
+                turned = np.rot90(side, turns, (1, 2)).reshape(len(part), -1)
+                pairs.append(start + np.argwhere(turned @ flat[start:].T >= _ALIKE_FROM))
+    return np.concatenate(pairs)
+
+
+def duplicates(
+    images: Sequence[Row], pairs: np.ndarray, copies: Mapping[str, Sequence[str]]
+) -> Iterator[Finding]:
+    """Those under different names rank first, then those that lie in different splits."""
+    for group in _groups(pairs, len(images)):
+        # The one to keep comes first: a training image, since a model may have learnt it.
+        own = sorted(
+            (images[i] for i in group),
+            key=lambda i: (not i["taxon"], i["split"] != "train", -i["width"]),
+        )
+        names, splits = (
+            sorted({image[key] for image in own} - {None}) for key in ("taxon", "split")
+        )
+        if len(names) > 1:
+            score, why = 0.9, f"One spot of wood has several names: {listed(names)}."
+        elif len(splits) > 1:
+            score, why = (
+                0.7,
+                f"One spot of wood is in {' and '.join(splits)}, which flatters the figures.",
+            )
+        elif len({image["specimen"] for image in own}) > 1:
+            score, why = 0.5, "One spot of wood counts as several specimens."
+        else:
+            score, why = 0.3, "These show one spot of wood."
+        yield Finding("duplicates", [image["hash"] for image in own], own[0]["taxon"], score, why)
+    for image in images:
+        if files := copies.get(image["hash"]):
+            fate = (
+                "Choose its name on the Collection page" if image["disputed"] else "It counts once"
+            )
+            why = f"The same file came as {listed(files)}. {fate}."
+            yield Finding(
+                "duplicates", [image["hash"]], image["taxon"], 1 if image["disputed"] else 0.1, why
+            )
+
+
+def _groups(pairs: np.ndarray, images: int) -> list[list[int]]:
+    links = coo_array((np.ones(len(pairs)), tuple(pairs.T)), shape=(images, images))
+    _, group_of = connected_components(links, directed=False)
+    shared = np.flatnonzero(np.bincount(group_of) > 1)
+    return [np.flatnonzero(group_of == group).tolist() for group in shared]

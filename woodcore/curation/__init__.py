@@ -1,0 +1,1 @@
+"""What anatomists and curators decide: appended, signed and undoable."""

@@ -1,0 +1,49 @@
+"""What has changed in the collection since a run, and training it again."""
+
+from woodcore.errors import WoodcoreError
+from woodcore.jobs.launching import preview_run
+from woodcore.jobs.options import TrainOptions
+from woodcore.jobs.runs import Run
+from woodcore.wording import counted
+from woodcore.workspace import Workspace
+
+
+def quick_again(run: Run) -> TrainOptions:
+    """The same images and classes with the quick recipe, whose features are cached."""
+    settings, recipe = run.folder.settings, run.folder.settings.recipe
+    same_network = not recipe.fine_tunes
+    return TrainOptions(
+        rank=settings.rank,
+        seed=settings.seed,
+        kind=settings.kind,
+        plane=settings.plane,
+        keep_genus_only=settings.keep_genus_only,
+        filters=settings.filters,
+        groups=settings.groups,
+        settings={"size": recipe.size} if same_network else {},
+        backbone=recipe.weights.backbone if same_network and not recipe.weights.file else None,
+        weights=recipe.weights.file if same_network else None,
+        device=settings.device,
+    )
+
+
+def changes_since(workspace: Workspace, run: Run) -> str | None:
+    """In a sentence, or None if a new run would use the same images under the same names."""
+    before = {row.hash: row for row in run.folder.manifest}
+    try:
+        now = {row.hash: row for row in preview_run(workspace, quick_again(run)).manifest}
+    except WoodcoreError as error:
+        return f"The collection has changed so that this run cannot be repeated. {error}"
+    kept = before.keys() & now.keys()
+    counts = {
+        "renamed": sum(before[image].taxon != now[image].taxon for image in kept),
+        "moved to another specimen": sum(
+            before[image].specimen != now[image].specimen for image in kept
+        ),
+        "left out": len(before) - len(kept),
+        "added": len(now) - len(kept),
+    }
+    changes = [f"{counted(count, 'image')} {change}" for change, count in counts.items() if count]
+    if not changes:
+        return None
+    return f"Since this run: {', '.join(changes)}. Its figures are still those of the old labels."

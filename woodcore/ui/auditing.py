@@ -1,0 +1,95 @@
+"""Running the audit from a page, and going through its findings."""
+
+from functools import partial
+
+import streamlit as st
+
+from woodcore.audit.findings import CHECKS, Audit, Finding, audit_file, last_audit
+from woodcore.audit.reviewing import ACCEPTING, Review, accept, dismiss, review
+from woodcore.ui.forms import Bench
+from woodcore.ui.gallery import collection_tile, gallery
+from woodcore.ui.progress import progress_bar
+from woodcore.ui.specimens import open_record
+from woodcore.ui.text import expected_failures, notice, one_page
+from woodcore.workspace import Workspace
+
+_PER_PAGE = 6
+_PICTURES = 6
+
+
+def current_audit(workspace: Workspace) -> Audit | None:
+    file = audit_file(workspace)
+    return _read(workspace, file.stat().st_mtime_ns) if file.exists() else None
+
+
+@st.cache_resource(max_entries=2, show_spinner=False)
+def _read(workspace: Workspace, written: int) -> Audit | None:
+    return last_audit(workspace)
+
+
+def audit_button(workspace: Workspace, *, primary: bool) -> None:
+    explained = "Runs the audit, which also suggests names and finds similar images."
+    if st.button(
+        "Look over the collection", type="primary" if primary else "secondary", help=explained
+    ):
+        with expected_failures():
+            with progress_bar() as progress:
+                progress("Starting", 0, 1)
+                from woodcore.audit.running import run_audit  # the other pages need no torch
+
+                run_audit(workspace, progress)
+            st.rerun()
+
+
+def findings(bench: Bench) -> None:
+    audit = current_audit(bench.workspace)
+    if audit is None:
+        st.write(
+            "The audit looks for doubtful labels, duplicates, poor images and good archetypes. "
+            "It changes nothing by itself."
+        )
+        audit_button(bench.workspace, primary=True)
+        return
+    found = review(bench.workspace, audit)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.write(
+            " · ".join(f"{CHECKS[check]}: {len(own):,}" for check, own in found.waiting.items())
+        )
+        audit_button(bench.workspace, primary=found.outdated)
+    notice(
+        *["The collection has changed since this audit."] * found.outdated,
+        *audit.notes,
+        tone="warning",
+    )
+    check = st.segmented_control(
+        "Check",
+        CHECKS,
+        default="labels",
+        required=True,
+        format_func=CHECKS.__getitem__,
+        label_visibility="collapsed",
+        key="check",
+    )
+    st.caption(ACCEPTING[check] if found.waiting[check] else "Nothing is waiting here.")
+    for finding in one_page(found.waiting[check], _PER_PAGE, f"findings {check}"):
+        with st.container(border=True):
+            _finding(bench, finding, found)
+
+
+def _finding(bench: Bench, finding: Finding, found: Review) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        notice(finding.why, tone="plain")
+        bench.button("Accept", partial(accept, finding=finding), f"accept {finding.id}")
+        bench.button("Dismiss", partial(dismiss, finding=finding), f"dismiss {finding.id}")
+        specimen = found.images[finding.images[0]]["specimen"]
+        st.button(
+            "Open the record", key=f"open {finding.id}", on_click=open_record, args=(specimen,)
+        )
+    sides = (finding.images, finding.evidence)
+    for column, images in zip(st.columns(2, gap="large"), sides, strict=True):
+        with column:
+            gallery(
+                bench.workspace,
+                [collection_tile(found.images[i]) for i in images[:_PICTURES]],
+                side=150,
+            )
