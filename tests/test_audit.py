@@ -62,7 +62,9 @@ def test_each_check_finds_what_was_planted(planted, woodcore):
     (item,) = describe_images(planted, [images["nameless.png"]["hash"]], audit)["items"]
     assert item["suggestion"]["taxon"] == CEDRELA
     similar = similar_images(planted, images["31-0.jpg"]["hash"], audit)[:3]
-    assert [(own["taxon"], own["file"] == "31-0.jpg") for own in similar] == [(CEDRELA, False)] * 3
+    drawn_as = [CEDRELA if own["file"] in wrong["files"] else own["taxon"] for own in similar]
+    assert drawn_as == [CEDRELA] * 3
+    assert "31-0.jpg" not in [own["file"] for own in similar]
     assert (
         images["40-0.jpg"]["hash"] in open_queue(planted, QueueChoice("doubtful"), audit).images[:5]
     )
