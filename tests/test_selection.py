@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support import import_folder, write_files
+from tests.support import by_file, decide, import_folder, write_files
+from woodcore.curation.marking import mark_images
 from woodcore.errors import WoodcoreError
 from woodcore.jobs.launching import preview_run
 from woodcore.jobs.options import TrainOptions
@@ -38,6 +39,15 @@ def test_filters_narrow_a_run_and_leave_its_splits_alone(selected):
     assert names(narrow) == ["Cedrela odorata", "Tectona grandis"]
     assert narrow.left_out == {"outside the chosen filter": 48}
     assert set(narrow.manifest) < set(selected().manifest)
+
+
+def test_a_mark_narrows_what_is_learnt_but_not_the_test(selected, workspace):
+    whole = selected().manifest
+    good = list({row.label: row.file for row in whole if row.use == "learn"}.values())
+    decide(workspace, mark_images, [by_file(workspace)[file] for file in good], "good")
+    narrow = selected(filters={"mark": ["good"]}).manifest
+    assert {row.file for row in narrow if row.use == "learn"} == set(good)
+    assert {row for row in narrow if row.use == "test"} == {r for r in whole if r.use == "test"}
 
 
 def test_a_group_of_genera_is_one_class_and_takes_in_woods_known_only_to_genus(selected):

@@ -6,7 +6,7 @@ PLANES = ("transverse", "radial", "tangential")
 KINDS = ("macroscopic", "microscopic")
 FOLDER_ROLES = ("genus", "species", "specimen", "split", "plane", "ignored")
 FILTERS = ("family", "genus", "taxon", "specimen", "source", "plane", "split", "mark")
-RUN_FILTERS = FILTERS[:5]
+RUN_FILTERS = (*FILTERS[:5], "mark")
 
 MARKS = {
     "archetype": "Archetype",

@@ -130,7 +130,8 @@ def _add_run_options(parser: ArgumentParser) -> None:
 
     add = parser.add_argument_group("which images and classes").add_argument
     for name in RUN_FILTERS:
-        add(f"--{name}", action="append", help=f"only images of this {name}; may be repeated")
+        only = "learn only from images with" if name == "mark" else "only images of"
+        add(f"--{name}", action="append", help=f"{only} this {name}; may be repeated")
     add("--plane", choices=PLANES, help="default: the commonest")
     add("--kind", choices=KINDS, help="default: the commonest")
     add("--keep-genus-only", action="store_true", help="make 'Khaya sp.' a class of its own")

@@ -52,6 +52,7 @@ def select(
         images[:] = kept
 
     wanted = _wanted_values(collection, options)
+    marks = wanted.pop("mark", None)
     leave_out(
         "outside the chosen filter",
         lambda image: any(image[name] not in values for name, values in wanted.items()),
@@ -70,6 +71,11 @@ def select(
     # Many published sets have only train and val folders.
     used = set(splits.values())
     test_split = "validation" if used == {"train", "validation"} else "test"
+    if marks:  # a test on the best images alone would flatter the model
+        leave_out(
+            "without one of the chosen marks",
+            lambda image: image["mark"] not in marks and splits[image["specimen"]] != test_split,
+        )
     plain = {image["taxon"]: _lineage(image) for image in images}
     lineages = dict(
         zip(plain, grouped([*plain.values()], options.groups, options.rank), strict=True)
