@@ -64,10 +64,8 @@ def duplicates(
         if len(names) > 1:
             score, why = 0.9, f"One spot of wood has several names: {listed(names)}."
         elif len(splits) > 1:
-            score, why = (
-                0.7,
-                f"One spot of wood is in {' and '.join(splits)}, which flatters the figures.",
-            )
+            where = " and ".join(splits) if len(splits) == 2 else "every split"
+            score, why = 0.7, f"One spot of wood is in {where}, which flatters the figures."
         elif len({image["specimen"] for image in own}) > 1:
             score, why = 0.5, "One spot of wood counts as several specimens."
         else:
