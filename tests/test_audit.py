@@ -122,3 +122,17 @@ def test_woods_of_one_specimen_are_said_to_be_unchecked(workspace, tmp_path, woo
     assert found["notes"] == [
         "Labels not checked, for want of a second specimen or wood: Ash, Oak."
     ]
+
+
+def test_two_findings_that_begin_with_one_image_have_their_own_ids(
+    workspace, drawn, tmp_path, woodcore
+):
+    original = drawn[0] / "32-0.jpg"
+    files = {f"Ash/B1/{name}.jpg": original.read_bytes() for name in "ab"}
+    files["Ash/B1/small.png"] = encoded(Image.open(original).resize((300, 300)))
+    import_folder(workspace, write_files(tmp_path / "copies", files))
+    near, exact = woodcore("audit")["duplicates"]
+    assert near["file"] == exact["file"]
+    assert near["id"] != exact["id"]
+    woodcore("audit", "--accept", near["id"])
+    assert by_file(workspace)["Ash/B1/small.png"]["mark"] == "exclude"

@@ -33,7 +33,9 @@ class Finding:
 
     @property
     def id(self) -> str:
-        return f"{self.check}-{self.images[0][:12]}"
+        # An image can lead a group of near duplicates and be an exact one as well.
+        group = f"-{len(self.images)}" if len(self.images) > 1 else ""
+        return f"{self.check}-{self.images[0][:12]}{group}"
 
 
 @dataclass(frozen=True)
