@@ -32,7 +32,6 @@ class QueueChoice:
 class Queue:
     """Fixed when it is opened, so that marking an image moves no other."""
 
-    choice: QueueChoice
     images: list[str]
     start: int
     marked: int
@@ -60,4 +59,4 @@ def open_queue(workspace: Workspace, choice: QueueChoice, audit: Audit | None = 
         }
         queued.sort(key=lambda image: -doubts.get(image, -math.inf))
     start = queued.index(stopped_at) if stopped_at in queued else 0
-    return Queue(choice, queued, start, sum(bool(mark) for _, mark, _ in found), len(found))
+    return Queue(queued, start, sum(bool(mark) for _, mark, _ in found), len(found))

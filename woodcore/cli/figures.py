@@ -41,7 +41,7 @@ def figure_lines(evaluation: Evaluation) -> Iterator[str]:
             (
                 name,
                 percent(figures.accuracy.value),
-                f"{percent(figures.accuracy.low)} to {percent(figures.accuracy.high)}",
+                figures.accuracy.interval,
                 *(percent(mean.value) for mean in (figures.precision, figures.recall, figures.f1)),
                 figures.images,
                 figures.specimens,

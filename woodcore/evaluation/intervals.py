@@ -5,6 +5,8 @@ from statistics import NormalDist
 
 import numpy as np
 
+from woodcore.wording import percent
+
 _Z = NormalDist().inv_cdf(0.975)
 
 
@@ -13,6 +15,10 @@ class Estimate:
     value: float
     low: float
     high: float
+
+    @property
+    def interval(self) -> str:
+        return f"{percent(self.low)} to {percent(self.high)}"
 
 
 def over_specimens(value: float, specimens: np.ndarray, weights: np.ndarray) -> Estimate:

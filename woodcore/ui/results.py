@@ -59,7 +59,7 @@ def headline(figures: Figures, *, unnumbered: bool) -> None:
         with column.container(border=True, gap=None):
             label = name if name == "Accuracy" else f"{name}, mean over woods"
             st.metric(label, percent(estimate.value), help=_MEANINGS[name])
-            st.caption(f"{percent(estimate.low)} to {percent(estimate.high)}")
+            st.caption(estimate.interval)
     st.caption(
         f"On {counted(figures.images, 'test image')} that the model never saw. Beneath each figure "
         f"is its 95% interval, over {counted(figures.specimens, 'specimen')}"
@@ -153,7 +153,7 @@ def by_mark(workspace: Workspace, scoring: Scoring) -> None:
             "Mark": mark,
             "Test images": own.images,
             "Accuracy": percent(own.accuracy.value),
-            "95% interval": f"{percent(own.accuracy.low)} to {percent(own.accuracy.high)}",
+            "95% interval": own.accuracy.interval,
         }
         for mark, own in figures_by_mark(workspace, scoring).items()
     ]

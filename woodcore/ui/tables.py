@@ -8,7 +8,6 @@ import streamlit as st
 from woodcore.catalog.connection import Row
 from woodcore.evaluation.metrics import ClassFigures
 from woodcore.evaluation.scoring import Scoring
-from woodcore.wording import percent
 
 _MOST_ROWS_UNSCROLLED = 25
 
@@ -46,11 +45,7 @@ def class_table(scoring: Scoring, classes: Sequence[ClassFigures]) -> None:
             "Test images": own.images,
             "Specimens": own.specimens,
             "Recall": 100 * own.recall.value if own.recall else None,
-            "95% interval": (
-                f"{percent(own.recall.low)} to {percent(own.recall.high)}"
-                if own.recall
-                else "untested"
-            ),
+            "95% interval": (own.recall.interval if own.recall else "untested"),
             "Precision": None if own.precision is None else 100 * own.precision,
             "F1": None if own.f1 is None else 100 * own.f1,
         }
