@@ -1,0 +1,1 @@
+"""Vessels and rays: finding them in a picture, and measuring them."""
