@@ -18,7 +18,7 @@ from woodcore.errors import WoodcoreError
 from woodcore.learning.devices import Device
 from woodcore.learning.features import Extractor, cached_features, cached_rows
 from woodcore.learning.networks import build_features
-from woodcore.learning.pixels import Original
+from woodcore.learning.originals import Original
 from woodcore.learning.recipes import QUICK
 from woodcore.learning.references import References
 from woodcore.learning.weights import download
@@ -69,7 +69,7 @@ def quick_features(workspace: Workspace, own: Sequence[Row], progress: Progress)
 
 
 def _originals(own: Sequence[Row]) -> list[Original]:
-    return [Original(image["file"], image["hash"], image["stored"]) for image in own]
+    return list(map(Original.of, own))
 
 
 def _judge(

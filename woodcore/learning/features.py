@@ -15,7 +15,7 @@ from woodcore.files import write_atomically
 from woodcore.learning.devices import Device
 from woodcore.learning.manifest import ManifestRow
 from woodcore.learning.networks import Features, TokenTexture
-from woodcore.learning.pixels import Original, from_original
+from woodcore.learning.originals import Original, from_original
 from woodcore.learning.recipes import Recipe
 from woodcore.progress import Item, Outcome, Progress, in_parallel
 
@@ -74,7 +74,7 @@ def cached_features(
     folder, stage = cache / "features" / extract.fingerprint(), "Describing the images"
     size = extract.network.size
     return cached_rows(
-        lambda content: extract(content)[0].numpy(), size, rows, images, folder, stage, progress
+        lambda content: extract(content).mean(0).numpy(), size, rows, images, folder, stage, progress
     )
 
 

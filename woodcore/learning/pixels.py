@@ -3,42 +3,19 @@
 import math
 import tempfile
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from woodcore.errors import UnreadableFile, WoodcoreError
 from woodcore.learning.devices import Device
 from woodcore.learning.framing import Framing
 from woodcore.learning.manifest import ManifestRow
+from woodcore.learning.originals import from_original
 from woodcore.learning.samples import Sample
 from woodcore.progress import Progress, in_parallel
-
-Outcome = TypeVar("Outcome")
-
-
-class Original(NamedTuple):
-    """An image that is in no run."""
-
-    file: str
-    hash: str
-    stored: str
-
-
-def from_original(
-    read: Callable[[bytes], Outcome], images: Path, row: ManifestRow | Original
-) -> Outcome:
-    try:
-        return read((images / row.stored).read_bytes())
-    except (FileNotFoundError, UnreadableFile) as error:
-        raise WoodcoreError(
-            f"The workspace's copy of {row.file} is missing or damaged. Import that file again to "
-            "restore it, then resume or start again."
-        ) from error
 
 
 class PixelStore:

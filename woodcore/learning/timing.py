@@ -19,7 +19,8 @@ from woodcore.learning.finetuning import tuned_for
 from woodcore.learning.learner import Learner
 from woodcore.learning.manifest import ManifestRow
 from woodcore.learning.model import build_model
-from woodcore.learning.pixels import PixelStore, from_original
+from woodcore.learning.originals import from_original
+from woodcore.learning.pixels import PixelStore
 from woodcore.learning.recipes import Recipe
 from woodcore.learning.samples import Sample, Sampler
 from woodcore.learning.stages import stages_of

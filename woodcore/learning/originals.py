@@ -1,0 +1,34 @@
+"""Reading the workspace's own copy of an image."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from woodcore.errors import UnreadableFile, WoodcoreError
+from woodcore.learning.manifest import ManifestRow
+
+Outcome = TypeVar("Outcome")
+
+
+class Original(NamedTuple):
+    """An image that need not be in any run."""
+
+    file: str
+    hash: str
+    stored: str
+
+    @classmethod
+    def of(cls, image: Mapping[str, Any]) -> "Original":
+        return cls(image["file"], image["hash"], image["stored"])
+
+
+def from_original(
+    read: Callable[[bytes], Outcome], images: Path, row: ManifestRow | Original
+) -> Outcome:
+    try:
+        return read((images / row.stored).read_bytes())
+    except (FileNotFoundError, UnreadableFile) as error:
+        raise WoodcoreError(
+            f"The workspace's copy of {row.file} is missing or damaged. Import that file again to "
+            "restore it, then resume or start again."
+        ) from error
