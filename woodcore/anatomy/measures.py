@@ -1,13 +1,13 @@
 """The figures that a layer gives, whether it was found or corrected."""
 
-from bisect import bisect_left
 from dataclasses import asdict, dataclass
 from typing import Any
 
 import cv2
 import numpy as np
-from scipy.spatial import KDTree
 
+from woodcore.anatomy import iawa
+from woodcore.anatomy.geometry import centre_of, diameter_of, which_solitary
 from woodcore.anatomy.layer import Layer, Outline
 from woodcore.wording import counted
 
@@ -16,44 +16,7 @@ _NO_VESSELS = "No vessels are outlined."
 _NONE_WHOLE = "No outlined vessel lies wholly in the picture."
 _NO_RAYS = "No rays are marked."
 _ADVISED_SAMPLE = 25
-_EXCLUSIVELY_SOLITARY = 0.9
-# The widest gap that is still a shared wall: a blurred line, plus a share of the diameter.
-_WALL_PX, _WALL_SHARE = 1.5, 0.1
-
-
-@dataclass(frozen=True)
-class IawaClass:
-    number: int
-    words: str
-
-    def __str__(self) -> str:
-        return f"IAWA {self.number}: {self.words}"
-
-
-@dataclass(frozen=True)
-class _Classes:
-    """Consecutive IAWA features that divide one quantity."""
-
-    first_number: int
-    limits: tuple[int, ...]
-    unit: str
-
-    def of(self, value: float | None) -> IawaClass | None:
-        if value is None:
-            return None
-        place = bisect_left(self.limits, value)
-        if place == 0:
-            words = f"up to {self.limits[0]}"
-        elif place == len(self.limits):
-            words = f"over {self.limits[-1]}"
-        else:
-            words = f"{self.limits[place - 1]}–{self.limits[place]}"
-        return IawaClass(self.first_number + place, f"{words} {self.unit}")
-
-
-_DIAMETERS = _Classes(40, (50, 100, 200), "µm")
-_FREQUENCIES = _Classes(46, (5, 20, 40, 100), "per mm²")
-_RAY_FREQUENCIES = _Classes(114, (4, 12), "per mm")
+_USUAL_DIAMETERS_UM = (15, 700)
 
 
 @dataclass(frozen=True)
@@ -92,7 +55,7 @@ class Measures:
     def vessels_per_mm2(self) -> float | None:
         if self.vessels_per_megapixel is None or self.um_per_px is None:
             return None
-        return self.vessels_per_megapixel / self.um_per_px**2
+        return self.vessels_per_megapixel / self.um_per_px / self.um_per_px
 
     @property
     def ray_spacing_um(self) -> float | None:
@@ -103,13 +66,12 @@ class Measures:
         return 1000 / self.ray_spacing_um if self.ray_spacing_um else None
 
     @property
-    def classes(self) -> dict[str, IawaClass | None]:
-        solitary = (self.solitary_share or 0) >= _EXCLUSIVELY_SOLITARY
+    def classes(self) -> dict[str, iawa.IawaClass | None]:
         return {
-            "diameter": _DIAMETERS.of(self.mean_diameter_um),
-            "frequency": _FREQUENCIES.of(self.vessels_per_mm2),
-            "grouping": IawaClass(9, "exclusively solitary") if solitary else None,
-            "rays": _RAY_FREQUENCIES.of(self.rays_per_mm),
+            "diameter": iawa.DIAMETERS.of(self.mean_diameter_um),
+            "frequency": iawa.FREQUENCIES.of(self.vessels_per_mm2),
+            "grouping": iawa.grouping(self.solitary_share),
+            "rays": iawa.RAY_FREQUENCIES.of(self.rays_per_mm),
         }
 
     def as_json(self) -> dict[str, Any]:
@@ -193,10 +155,14 @@ class Measures:
     @property
     def _caution(self) -> str:
         whole = sum(vessel.whole for vessel in self.vessels)
-        if not 0 < whole < _ADVISED_SAMPLE:
-            return self.layer.caution
-        few = f"The mean is of {counted(whole, 'vessel')}; {_ADVISED_SAMPLE} or more are advised."
-        return f"{self.layer.caution} {few}".strip()
+        cautions = [self.layer.caution]
+        if 0 < whole < _ADVISED_SAMPLE:
+            sample = counted(whole, "vessel")
+            cautions.append(f"The mean is of {sample}; {_ADVISED_SAMPLE} or more are advised.")
+        least, most = _USUAL_DIAMETERS_UM
+        if self.mean_diameter_um is not None and not least <= self.mean_diameter_um <= most:
+            cautions.append("Timbers seldom have vessels of this size: check the scale.")
+        return " ".join(cautions).strip()
 
     def _in_um(self, pixels: float | None) -> float | None:
         return None if pixels is None or self.um_per_px is None else pixels * self.um_per_px
@@ -206,9 +172,9 @@ def measure(layer: Layer, um_per_px: float | None) -> Measures:
     size = np.array([layer.width, layer.height])
     drawn = [np.array(outline, np.float32) for outline in layer.vessels or []]
     shapes = [shape for shape in drawn if len(shape) > 2 and cv2.contourArea(shape) > 0]
-    centres = np.array([_centre(shape) for shape in shapes]).reshape(-1, 2)
-    diameters = np.array([_diameter(shape, layer.ray_angle) for shape in shapes])
-    solitary = _solitary(shapes, centres)
+    centres = np.array([centre_of(shape) for shape in shapes]).reshape(-1, 2)
+    diameters = np.array([diameter_of(shape, layer.ray_angle) for shape in shapes])
+    solitary = which_solitary(shapes, centres)
     whole = np.array([((shape > 0) & (shape < size)).all() for shape in shapes], bool)
     vessels = [
         Vessel(
@@ -227,28 +193,3 @@ def measure(layer: Layer, um_per_px: float | None) -> Measures:
     room = np.array([np.prod(size - np.ptp(shape, axis=0)) for shape in shapes])
     mean = float(np.average(diameters[whole], weights=1 / room[whole]))
     return Measures(layer, um_per_px, vessels, mean, float(solitary[whole].mean()))
-
-
-def _centre(shape: np.ndarray) -> tuple[float, float]:
-    moments = cv2.moments(shape)
-    return moments["m10"] / moments["m00"], moments["m01"] / moments["m00"]
-
-
-def _diameter(shape: np.ndarray, ray_angle: float | None) -> float:
-    if ray_angle is None:
-        return 2 * float(np.sqrt(cv2.contourArea(shape) / np.pi))
-    turn = np.radians(ray_angle)
-    return float(np.ptp(shape @ [np.cos(turn), np.sin(turn)]))
-
-
-def _solitary(shapes: list[np.ndarray], centres: np.ndarray) -> np.ndarray:
-    solitary = np.ones(len(shapes), bool)
-    widths = [_diameter(shape, None) for shape in shapes]
-    reach = 2 * max(widths, default=0) + _WALL_PX
-    for one, other in KDTree(centres).query_pairs(reach):
-        towards = centres[other] - centres[one]
-        towards /= np.linalg.norm(towards) or 1
-        gap = (shapes[other] @ towards).min() - (shapes[one] @ towards).max()
-        if gap <= _WALL_PX + _WALL_SHARE * (widths[one] + widths[other]) / 2:
-            solitary[[one, other]] = False
-    return solitary
