@@ -122,6 +122,29 @@ def test_iawa_classes(um_per_px, numbers):
     assert classes["grouping"].number == 9
 
 
+@pytest.mark.parametrize(
+    ("steps", "angle", "share"),
+    [
+        ([(0, 28)] * 4, 0, 0),
+        ([(0, 28)] * 4, None, 0),
+        ([(28, 0)] * 4, 0, 1),
+        ([(0, 28), (28, 0), (20, 20), (-20, 20)], 0, 1),
+        ([(0, 34)] * 4, 0, 1),
+    ],
+)
+def test_a_thick_wall_joins_vessels_only_where_they_line_up_with_the_rays(steps, angle, share):
+    outlines = []
+    for place, (right, down) in enumerate(steps):
+        x = 50 + 120 * place
+        outlines += [oval(x, 30, 20, 20), oval(x + right, 30 + down, 20, 20)]
+    assert measure(Layer(500, 100, outlines, angle, None), None).solitary_share == share
+
+
+def test_doubtful_outlines_are_not_called_exclusively_solitary():
+    layer = Layer(100, 100, [oval(50, 50, 30, 30)], 0, 30, caution=vessels.FAINT)
+    assert measure(layer, 5).classes["grouping"] is None
+
+
 def test_without_a_scale_the_figures_are_in_pixels():
     measures = measure(Layer(100, 100, [oval(50, 50, 30, 30)], -12, 30), None)
     document, lines = measures.as_json(), dict(measures.lines())
@@ -179,13 +202,14 @@ def test_the_demos_truth():
     ],
 )
 def test_drawn_vessels(count, diameter, looks):
-    spots = scattered(count, diameter, room=0.3 + looks.get("stretch", 1))
+    spots = scattered(count, diameter, room=1.3 * looks.get("stretch", 1) ** 2)
     measures = measured(picture(spots, **looks))
     assert_found(measures, spots)
     assert measures.vessels_per_mm2 == pytest.approx(count / 12)
     assert measures.solitary_share == 1
     assert (measures.layer.ray_spacing or 0) == pytest.approx(looks.get("spacing", 0), rel=0.03)
-    assert (measures.layer.caution == vessels.PALE) == (looks.get("lumen", 0) > 200)
+    pale = looks.get("lumen", 0) > 200
+    assert measures.layer.caution == (vessels.PALE if pale else vessels.FEW if count < 5 else "")
 
 
 def test_filled_vessels_among_open_ones():
@@ -193,6 +217,22 @@ def test_filled_vessels_among_open_ones():
     shades = np.array(picture(spots[:22], ground=140), int)
     shades += np.array(picture(spots[22:], ground=0, lumen=90, noise=0))
     assert_found(measured(Image.fromarray(shades.clip(0, 255).astype(np.uint8))), spots)
+
+
+def test_narrow_latewood_vessels_count_beside_wide_ones():
+    earlywood = [(x, 40, 50) for x in range(40, 400, 64)]
+    latewood = [(x, y + 90, diameter) for x, y, diameter in scattered(24, 8, (400, 200))]
+    widths = sorted(
+        vessel.diameter_px for vessel in measured(picture(earlywood + latewood)).vessels
+    )
+    assert widths == pytest.approx([8] * 24 + [50] * 6, abs=1)
+
+
+def test_a_line_over_a_vessel_does_not_make_two():
+    spots = scattered(30, 20)
+    shades = np.array(picture(spots))
+    shades[:, np.arange(400) % 23 < 2] = 205
+    assert_found(measured(Image.fromarray(shades)), spots)
 
 
 def test_radial_pairs_are_two_vessels_and_not_solitary():

@@ -2,12 +2,13 @@
 
 from woodcore.anatomy.layer import Layer, Outline
 from woodcore.anatomy.rays import find_rays
+from woodcore.anatomy.streaks import are_split, without_streaks
 from woodcore.anatomy.surface import prepare
 from woodcore.anatomy.vessels import find_vessels
 from woodcore.collection.reader import read_image
 
 # Raise it when any picture's layer may change.
-VERSION = 3
+VERSION = 4
 _LEAST_SIDE = 48
 _TOO_LITTLE = "The picture shows too little wood."
 
@@ -20,6 +21,8 @@ def find_layer(content: bytes) -> Layer:
     zoom = image.width / surface.grey.shape[1]
     vessels = find_vessels(surface)
     rays = find_rays(surface, vessels.spots)
+    if vessels.spots and rays.angle is not None and are_split(vessels.spots, rays.angle):
+        vessels = find_vessels(without_streaks(surface, rays.angle))
     outlines: list[Outline] | None = None
     if vessels.spots is not None:
         # A pixel's centre lies half a pixel from its corner.

@@ -70,7 +70,8 @@ class Measures:
         return {
             "diameter": iawa.DIAMETERS.of(self.mean_diameter_um),
             "frequency": iawa.FREQUENCIES.of(self.vessels_per_mm2),
-            "grouping": iawa.grouping(self.solitary_share),
+            # A vessel whose neighbour was missed looks solitary.
+            "grouping": None if self.layer.caution else iawa.grouping(self.solitary_share),
             "rays": iawa.RAY_FREQUENCIES.of(self.rays_per_mm),
         }
 
@@ -174,7 +175,7 @@ def measure(layer: Layer, um_per_px: float | None) -> Measures:
     shapes = [shape for shape in drawn if len(shape) > 2 and cv2.contourArea(shape) > 0]
     centres = np.array([centre_of(shape) for shape in shapes]).reshape(-1, 2)
     diameters = np.array([diameter_of(shape, layer.ray_angle) for shape in shapes])
-    solitary = which_solitary(shapes, centres)
+    solitary = which_solitary(shapes, centres, layer.ray_angle)
     whole = np.array([((shape > 0) & (shape < size)).all() for shape in shapes], bool)
     vessels = [
         Vessel(
@@ -189,7 +190,5 @@ def measure(layer: Layer, um_per_px: float | None) -> Measures:
     ]
     if not whole.any():
         return Measures(layer, um_per_px, vessels, None, None)
-    # A wide vessel has fewer places in which it is whole, and weighs more to make up for that.
-    room = np.array([np.prod(size - np.ptp(shape, axis=0)) for shape in shapes])
-    mean = float(np.average(diameters[whole], weights=1 / room[whole]))
+    mean = float(diameters[whole].mean())
     return Measures(layer, um_per_px, vessels, mean, float(solitary[whole].mean()))

@@ -25,6 +25,15 @@ class Surface:
     """How far the tissue around each pixel usually is from that shade."""
     negative: bool = False
 
+    @classmethod
+    def of(cls, grey: np.ndarray, wood: np.ndarray) -> "Surface":
+        smooth = cv2.GaussianBlur(grey, (0, 0), 0.8)
+        tissue = wood & ~_wide_spots(smooth)
+        ground = _usual(smooth, tissue)
+        # Quarters of a level survive the median's 8 bits, and 1.48 makes it a standard deviation.
+        spread = _usual(4 * abs(smooth - ground), tissue) / 4 * 1.48
+        return cls(grey, wood, ground, np.maximum(spread, _LEAST_SPREAD))
+
     def inverted(self) -> "Surface":
         return Surface(255 - self.grey, self.wood, 255 - self.ground, self.spread, negative=True)
 
@@ -44,12 +53,7 @@ def prepare(image: Image.Image) -> Surface:
     wood = ~_frame(shades)
     if wood.any():
         shades[~wood] = np.median(shades[wood])
-    grey = shades.astype(np.float32)
-    smooth = cv2.GaussianBlur(grey, (0, 0), 0.8)
-    tissue = wood & ~_wide_spots(smooth)
-    ground = _usual(smooth, tissue)
-    spread = _usual(4 * abs(smooth - ground), tissue) / 4 * 1.48
-    return Surface(grey, wood, ground, np.maximum(spread, _LEAST_SPREAD))
+    return Surface.of(shades.astype(np.float32), wood)
 
 
 def _wide_spots(smooth: np.ndarray) -> np.ndarray:

@@ -19,6 +19,7 @@ BLURRED = "The picture is too blurred to show where the vessels end."
 UNCLEAR = "Too few of the vessels can be told from the tissue round them."
 ONE_PATCH = "The only spots lie in one patch, which may be a knot or a stain."
 FAINT = "Many vessels are faint or filled, so the count may be low: check the outlines."
+FEW = "Only a few holes stand out: check that they are vessels, and that no others are filled."
 PALE = (
     "The vessels show as pale spots. If they are filled, an outline may take in the wall and the "
     "parenchyma, and a multiple may count as one."
@@ -98,7 +99,9 @@ class _Kind:
         strong = strength(spots) * np.sqrt(form(spots)) > needed
         # Fibres in a net of rays and parenchyma have a pale rim too, but are less deep.
         deep = spots.depth / spots.spread > share * self.typical(sure.depth / sure.spread) - 0.2
-        chosen = strong & deep & (size > smallest) & (size < 4)
+        # Latewood vessels may be far narrower than the usual ones, but so are specks.
+        wide = (size > smallest) & ((size > 0.2) | (spots.radius > 3))
+        chosen = strong & deep & wide & (size < 4)
         # A glint or a shadow in a vessel must not take its place.
         return apart(spots[chosen], favour=ramp(size[chosen], 0, 0.7))
 
@@ -117,7 +120,7 @@ def find_vessels(surface: Surface) -> Vessels:
     softness = leading.typical(leading.sure.softness)
     if softness > _MOST_SOFTNESS and softness * leading.radius > _MOST_EDGE_PX:
         return Vessels(None, BLURRED)
-    found = leading.alike(smallest=0.35 if pale_leads else 0.2)
+    found = leading.alike(smallest=0.35 if pale_leads else 0.1)
     sure_share = np.mean(merit(found) > _SURE_MERIT) if len(found) else 0
     if sure_share < _LEAST_SURE_SHARE:
         return Vessels(None, UNCLEAR)
@@ -130,6 +133,8 @@ def find_vessels(surface: Surface) -> Vessels:
     left_out = len(_passed_over(pale.spots, found, dark.radius)) / len(found)
     if left_out > _MOST_LEFT_OUT or (faint and _may_be_fibres(surface, found, dark)):
         return Vessels(None, UNCLEAR)
+    if len(found) < 5:
+        return Vessels(found, FEW)
     return Vessels(found, FAINT if faint or left_out > _USUAL_LEFT_OUT else "")
 
 
