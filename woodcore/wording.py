@@ -1,5 +1,6 @@
 """Phrases that messages, pages and commands share."""
 
+import math
 from collections.abc import Iterable
 from datetime import datetime
 
@@ -42,3 +43,15 @@ def moment(seconds: float) -> str:
     """From seconds since 1970, in this computer's time zone."""
     when = datetime.fromtimestamp(seconds)
     return f"{when.day} {when:%b %Y, %H:%M}"
+
+
+def change_in_odds(fall: float) -> str:
+    """From a fall in log odds, such as 'fall 12 times'."""
+    factor = math.exp(min(abs(fall), 20))
+    if factor < 1.05:
+        return "stay the same"
+    return f"{'fall' if fall > 0 else 'rise'} {times(factor)} times"
+
+
+def times(factor: float) -> str:
+    return "over 1,000" if factor > 1000 else f"{factor:.{int(factor < 10)}f}"

@@ -3,6 +3,7 @@
 from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction
 
 from woodcore import __version__
+from woodcore.explain.methods import METHODS
 from woodcore.learning.settings import SETTINGS
 from woodcore.vocabulary import FILTERS, FOLDER_ROLES, KINDS, PLANES, RANKS, RUN_FILTERS
 
@@ -66,6 +67,12 @@ def build_parser() -> ArgumentParser:
     identify = command("identify", "screening:identify", "name the wood in pictures")
     identify.add_argument("paths", metavar="PATH", nargs="+", help="images, folders or zips")
     identify.add_argument("--run", help="default: the run in use")
+    _add_explain(command("explain", "explaining:explain", "show where a model looks in a picture"))
+    measure = command("measure", "measuring:measure", "find and measure the vessels and rays")
+    measure.add_argument("image", metavar="IMAGE")
+    measure.add_argument(
+        "--um-per-px", type=float, metavar="X", help="the scale, in micrometres per pixel"
+    )
     return parser
 
 
@@ -108,6 +115,18 @@ def _add_import(parser: ArgumentParser) -> None:
         help="save a wood under another name; may be repeated",
     )
     add("--deal-afresh", action="store_true", help="ignore the given splits")
+
+
+def _add_explain(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("image", metavar="IMAGE")
+    add("--run", help="default: the run in use")
+    add("--method", help=f"{', '.join(METHODS)} (default: the best for the recipe)")
+    add("--taxon", help="a species, genus or family (default: the likeliest class)")
+    add("--against", metavar="TAXON", help="why that taxon and not this one")
+    add("--out", metavar="PNG", required=True, help="the picture with the map over it")
+    add("--values", metavar="NPY", help="the map, as a height x width array from 0 to 1")
+    add("--check", action="store_true", help="score the map by deletion against random ones")
 
 
 def _add_train(parser: ArgumentParser) -> None:

@@ -35,12 +35,14 @@ class Extractor:
             self.network.backbone.to(device.precision)
             self._mixed = nullcontext
 
-    @torch.inference_mode()
     def __call__(self, content: bytes) -> Tensor:
         """A row of features for each view."""
-        views = self.network.prepare(content).to(self._device.place)
+        return self.of_views(self.network.prepare(content))
+
+    @torch.inference_mode()
+    def of_views(self, views: Tensor) -> Tensor:
         with self._mixed():
-            return self.network(views).cpu()
+            return self.network(views.to(self._device.place)).cpu()
 
     def fingerprint(self) -> str:
         """Everything but the image that shapes a feature."""
@@ -74,7 +76,13 @@ def cached_features(
     folder, stage = cache / "features" / extract.fingerprint(), "Describing the images"
     size = extract.network.size
     return cached_rows(
-        lambda content: extract(content).mean(0).numpy(), size, rows, images, folder, stage, progress
+        lambda content: extract(content).mean(0).numpy(),
+        size,
+        rows,
+        images,
+        folder,
+        stage,
+        progress,
     )
 
 

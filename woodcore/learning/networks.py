@@ -27,6 +27,7 @@ class Features(nn.Module):
         super().__init__()
         self.backbone = backbone
         self.framing = framing
+        self.probe = nn.Identity()  # where a heat map can read what no one layer gives out
         for name in ("mean", "std"):
             self.register_buffer(name, torch.tensor(config[name]).view(3, 1, 1))
         self.eval()
@@ -35,9 +36,7 @@ class Features(nn.Module):
 
     def prepare(self, content: bytes) -> Tensor:
         """The views of an image file."""
-        pixels = self.framing.decode(content)
-        views = np.stack([box.of(pixels) for box in self.framing.boxes(pixels.shape)])
-        return torch.from_numpy(views).permute(0, 3, 1, 2) / 255
+        return views_of(self.framing.decode(content), self.framing)
 
     def forward(self, pixels: Tensor) -> Tensor:
         precision = next(self.backbone.parameters()).dtype
@@ -77,8 +76,14 @@ class MapTexture(Features):
 
     def describe(self, pixels: Tensor) -> Tensor:
         maps = self.backbone.forward_intermediates(pixels, intermediates_only=True)
-        spaced = maps[:: -max(1, len(maps) // 4)][:4]
+        spaced = map(self.probe, maps[:: -max(1, len(maps) // 4)][:4])
         return torch.cat([part for each in spaced for part in _moments(each.flatten(2), 2)], 1)
+
+
+def views_of(pixels: np.ndarray, framing: Framing) -> Tensor:
+    """Of a decoded image."""
+    views = np.stack([box.of(pixels) for box in framing.boxes(pixels.shape)])
+    return torch.from_numpy(views).permute(0, 3, 1, 2) / 255
 
 
 def build_features(recipe: Recipe, weights: Path | None) -> Features:

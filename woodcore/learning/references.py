@@ -19,10 +19,12 @@ class References:
         centre, spread = centre_and_spread(features)
         return cls(centre, spread, nn.functional.normalize((features - centre) / spread))
 
+    def direction(self, features: Tensor) -> Tensor:
+        return nn.functional.normalize((features - self.centre) / self.spread, dim=-1)
+
     def likeness(self, features: Tensor) -> Tensor:
         """To each learnt image, from -1 to 1."""
-        standard = (features - self.centre) / self.spread
-        return nn.functional.normalize(standard, dim=-1) @ self.directions.T
+        return self.direction(features) @ self.directions.T
 
     def nearest(self, features: Tensor) -> Tensor:
         """Each image's likeness to the learnt image that is most like it."""

@@ -1,0 +1,1 @@
+"""Where a model looks: heat maps, their tests, and their overlap with hand-lens features."""
