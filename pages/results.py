@@ -34,11 +34,11 @@ matrix, classes, mistakes, marks, training = st.tabs(
     ["Confusion matrix", "Each wood", "Mistakes", "By mark", "Training"]
 )
 with matrix:
-    results.matrix(workspace, scoring)
+    results.matrix(workspace, run, scoring)
 with classes:
     class_table(scoring, scoring.figures.classes)
 with mistakes:
-    results.mistakes(workspace, scoring)
+    results.mistakes(workspace, run, scoring)
 with marks:
     results.by_mark(workspace, scoring)
 with training:

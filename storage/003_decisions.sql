@@ -27,6 +27,12 @@ CREATE TABLE decisions (
 --   alias          taxon      a name   "synonym" or "trade name"
 --   scale          source              µm per pixel
 --   finding        image      a check  {accepted, taxon}
+--   review         image      a run    "model", "label", ...
+--   layer          image      its id   {outline} of a drawn vessel, or {not_at} a point of a false one
+--                             vessels  true: all are outlined; false: they cannot be measured
+--                             ray angle    degrees clockwise from vertical; false: cannot be measured
+--                             ray spacing  pixels
+--   look-alikes    a list of names     true, or false to take a default group away
 CREATE TABLE facts (
     decision TEXT NOT NULL,
     kind TEXT NOT NULL,

@@ -65,3 +65,38 @@ def browser():
 
 def settled(page):
     expect(page.locator("[data-test-script-state=notRunning]")).to_be_visible()
+
+
+@pytest.fixture
+def page(installed, browser, tmp_path):
+    faults = []
+    with serving(installed, tmp_path) as url:
+        page = browser.new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.visit = lambda path: page.goto(f"{url}/{path}")
+        yield page
+    assert faults == []
+
+
+def saved(page):
+    expect(page.locator(".status [role=status]")).to_have_text("All saved")
+
+
+def drag(page, start, end):
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(*end, steps=4)
+    page.mouse.up()
+
+
+def click_cell(page, truth, predicted):
+    settled(page)
+    row = column = None
+    while not (row and column):  # Plotly draws its ticks again once it knows its size
+        row = page.locator(".ytick", has_text=truth).bounding_box()
+        column = page.locator(".xtick", has_text=predicted).bounding_box()
+    # Off centre: the whole cell must answer.
+    x, y = column["x"] + column["width"] / 2 + 12, row["y"] + row["height"] / 2 + 12
+    page.mouse.move(x, y, steps=3)
+    expect(page.locator(".hovertext")).to_contain_text(truth)
+    page.mouse.click(x, y)

@@ -4,10 +4,12 @@ import shutil
 import pytest
 from hypothesis import settings
 
+from benchmarks.planting import import_planted
 from tests.miniatures import write_miniatures
 from tests.support import import_folder, write_drawn_collection
 from woodcore.cli import main
 from woodcore.demo.building import build_demo
+from woodcore.demo.collection import all_shots, draw
 from woodcore.jobs.launching import train_now
 from woodcore.jobs.options import TrainOptions
 from woodcore.jobs.status import cancel_mark, run_folders
@@ -82,6 +84,21 @@ def trained_once(imported_once, tmp_path_factory):
 def trained(trained_once, workspace):
     """A copy, so every test that uses it also shows that a workspace can be moved."""
     shutil.copytree(trained_once.root, workspace.root)
+    return workspace
+
+
+@pytest.fixture(scope="session")
+def planted_once(tmp_path_factory):
+    """A quick model of two classes that differ only in an ink mark."""
+    workspace = Workspace.locate(tmp_path_factory.mktemp("planted"))
+    import_planted(workspace, [draw(shot)[0] for shot in all_shots()[::5]])
+    train_now(workspace, TrainOptions())
+    return workspace
+
+
+@pytest.fixture
+def planted(planted_once, workspace):
+    shutil.copytree(planted_once.root, workspace.root)
     return workspace
 
 

@@ -99,3 +99,9 @@ def decide(workspace, act, *arguments, viewpoint=None, **options):
 
 def by_file(workspace):
     return {image["file"]: image for image in list_images(workspace)}
+
+
+def wood(size=(512, 512), view=1, name="Khaya ivorensis"):
+    """No model has learnt from it."""
+    image = Image.open(io.BytesIO(draw(Shot(name, 8, view))[0]))
+    return encoded(image.resize((max(size),) * 2).crop((0, 0, *size)))

@@ -6,7 +6,7 @@ import pytest
 from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
-from tests.browsing import serving, settled
+from tests.browsing import drag, saved, settled
 from tests.support import (
     MARKUP_NAME,
     by_file,
@@ -33,32 +33,10 @@ KEYS = {
 }
 
 
-@pytest.fixture
-def page(installed, browser, tmp_path):
-    faults = []
-    with serving(installed, tmp_path) as url:
-        page = browser.new_page()
-        page.on("pageerror", lambda error: faults.append(error))
-        page.visit = lambda path: page.goto(f"{url}/{path}")
-        yield page
-    assert faults == []
-
-
 def annotate(page, place):
     page.visit("annotate")
     expect(page.locator(".status")).to_contain_text(place)
     settled(page)
-
-
-def saved(page):
-    expect(page.locator(".status [role=status]")).to_have_text("All saved")
-
-
-def drag(page, start, end):
-    page.mouse.move(*start)
-    page.mouse.down()
-    page.mouse.move(*end, steps=4)
-    page.mouse.up()
 
 
 def red_patch(page):

@@ -5,21 +5,10 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
-from tests.browsing import serving, settled, status_of
+from tests.browsing import click_cell, serving, status_of
 from tests.support import MARKUP_NAME, write_files
 from woodcore.collection.browsing import list_images
 from woodcore.jobs.runs import list_runs
-
-
-def click_cell(page, truth, predicted):
-    settled(page)
-    row = page.locator(".ytick", has_text=truth).bounding_box()
-    column = page.locator(".xtick", has_text=predicted).bounding_box()
-    # Off centre: the whole cell must answer.
-    x, y = column["x"] + column["width"] / 2 + 12, row["y"] + row["height"] / 2 + 12
-    page.mouse.move(x, y, steps=3)
-    expect(page.locator(".hovertext")).to_contain_text(truth)
-    page.mouse.click(x, y)
 
 
 def test_import_train_click_a_cell_and_identify(installed, browser, drawn, workspace, tmp_path):

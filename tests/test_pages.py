@@ -69,6 +69,7 @@ def figures(app):
         ("Curate", "collection is empty"),
         ("Train", "collection is empty"),
         ("Results", "No model has been trained"),
+        ("Review", "nothing to review"),
         ("Compare", "Once two runs have finished"),
         ("Identify", "no model to identify with"),
     ],
@@ -280,3 +281,43 @@ def test_marks_split_the_results_and_archetypes_are_the_references(trained):
     assert by_mark["Archetype"] == "100.0%"
     text = words(labelled(open_page("Identify").button, "Or try").click().run())
     assert text.count("<small>Archetype</small>") == 6
+
+
+def review_view(name):
+    app = open_page("Review")
+    return labelled(app.button_group, "View").set_value(name).run()
+
+
+def test_review_weighs_the_cues_of_one_wood(trained):
+    app = review_view("Cues")
+    assert "No image has been weighed" in words(app)
+    app = labelled(app.selectbox, "Wood").select(MARKUP_NAME).run()
+    app = labelled(app.button, "Weigh 2 images").click().run()
+    assert f"On {MARKUP_NAME} the model looks at vessels" in words(app)
+    assert "one specimen gives no interval; 2 images" in words(app)
+    app = labelled(app.selectbox, "Wood").select(None).run()
+    assert "These figures are of 2 of the 10 images" in words(app)
+
+
+def test_review_sorts_mistakes_by_the_edited_cladogram(trained):
+    app = review_view("Look-alikes")
+    before = [heading.value for heading in app.subheader]
+    labelled(app.multiselect, "Species, genera").set_value(["Cedrela", "Khaya"])
+    app = labelled(app.button, "Join them").click().run()
+    assert "Cedrela, Khaya look alike" in words(app)
+    assert "Surprising mistakes: 0 images" not in before
+    assert "Surprising mistakes: 0 images" in [heading.value for heading in app.subheader]
+
+
+@pytest.mark.parametrize(
+    ("view", "expected"),
+    [
+        ("Images", "no mistakes on test images at this rank"),
+        ("Why it fails", "No finding has been recorded"),
+        ("Collection map", "Images lie close together"),
+    ],
+)
+def test_review_with_nothing_to_show_yet(trained, view, expected):
+    assert expected in words(
+        labelled(review_view(view).button_group, "Rank").set_value("family").run()
+    )

@@ -1,11 +1,13 @@
 """Where the bundled files are, and how to write a file so that a crash leaves no half of it."""
 
+import hashlib
+import json
 import os
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 _PACKAGE = Path(__file__).parent
 
@@ -39,3 +41,21 @@ def remove_partial_files(folder: Path) -> None:
     """What a killed process was writing. Nothing else may be writing in `folder`."""
     for partial in folder.glob(".*.partial"):
         partial.unlink()
+
+
+def cached_json(path: Path, work_out: Callable[[], Any]) -> Any:
+    with suppress(FileNotFoundError, ValueError):  # the cache may go, or be cut short, at any time
+        return json.loads(path.read_bytes())
+    worked_out = work_out()
+    cache(path, json.dumps(worked_out).encode())
+    return worked_out
+
+
+def cache(path: Path, content: bytes) -> None:
+    with suppress(OSError):  # a full disk need not stop people looking
+        write_atomically(path, content, durable=False)
+
+
+def digest_of(value: object) -> str:
+    """For the name of a cached file."""
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]

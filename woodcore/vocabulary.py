@@ -24,6 +24,14 @@ REGION_FEATURES = (
     *("vessels", "tyloses or deposits", "axial parenchyma", "rays", "growth ring boundary"),
     *("resin or gum canals", "earlywood–latewood transition"),
 )
+CAUSES = {
+    "model": "The model is wrong",
+    "label": "The label is wrong",
+    "artifact": "An artifact misled it",
+    "atypical": "The anatomy is atypical",
+    "same": "The two look the same under a lens",
+    "poor": "The image is poor",
+}
 
 LOOPBACK_HOSTS = ("127.0.0.1", "localhost")
 UNKNOWN_FAMILY = "unknown"

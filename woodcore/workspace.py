@@ -36,6 +36,9 @@ class Workspace:
     def cache(self) -> Path:
         return self.root / "cache"
 
+    def run_cache(self, run: str) -> Path:
+        return self.cache / "runs" / run
+
     @property
     def runs(self) -> Path:
         return self.root / "runs"

@@ -11,6 +11,8 @@ from woodcore.curation import marking
 from woodcore.curation.deciding import Draft, restate, reverse
 from woodcore.curation.determinations import name_unnamed
 from woodcore.curation.features import assess
+from woodcore.curation.outlining import correct_layer
+from woodcore.curation.reviews import record_finding
 from woodcore.errors import WoodcoreError
 from woodcore.workspace import Workspace
 
@@ -74,6 +76,10 @@ def _save(catalog: Connection, event: Event, found: Mapping[str, Row]) -> str | 
             assess(draft, own[0]["specimen"], event["key"], value)
         case "name":
             name_unnamed(draft, own[0]["specimen"], event["value"])
+        case "layer":
+            correct_layer(draft, own[0], event["key"], value)
+        case "review":
+            record_finding(draft, own[0], event["key"], value, event["taxon"])
         case _:
             raise WoodcoreError(f"Woodcore does not know the change '{kind}'. Reload the page.")
     return draft.record()

@@ -9,7 +9,7 @@ from PIL import Image
 
 from woodcore.collection.reader import read_image
 from woodcore.errors import UnreadableFile
-from woodcore.files import write_atomically
+from woodcore.files import cache
 from woodcore.workspace import Workspace
 
 PREVIEW_SIDE = 448
@@ -52,6 +52,5 @@ def stored_preview(workspace: Workspace, stored: str, side: int = PREVIEW_SIDE) 
         preview = make_preview((workspace.images / stored).read_bytes(), side)
     except (OSError, UnreadableFile):
         return None
-    with suppress(OSError):  # a full disk need not stop people looking
-        write_atomically(cached, preview, durable=False)
+    cache(cached, preview)
     return preview

@@ -1,9 +1,11 @@
 """95% intervals that count specimens, since the images of one block are not independent."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 
 import numpy as np
+from scipy.special import stdtrit
 
 from woodcore.wording import percent
 
@@ -19,6 +21,30 @@ class Estimate:
     @property
     def interval(self) -> str:
         return f"{percent(self.low)} to {percent(self.high)}"
+
+
+@dataclass(frozen=True)
+class Mean:
+    """Of a figure that is not a share."""
+
+    value: float
+    reach: float | None
+    """Half of the interval. One specimen gives none."""
+    images: int
+    specimens: int
+
+    def could_be(self, other: float) -> bool:
+        return self.reach is None or abs(self.value - other) <= self.reach + 1e-6
+
+
+def mean_over_specimens(values: Sequence[float], specimens: Sequence[str]) -> Mean | None:
+    """Student's interval. Each specimen counts once, with the mean of its images."""
+    if not values:
+        return None
+    _, owners, images = np.unique(specimens, return_inverse=True, return_counts=True)
+    means, n = np.bincount(owners, values) / images, len(images)
+    reach = float(stdtrit(n - 1, 0.975) * means.std(ddof=1) / n**0.5) if n > 1 else None
+    return Mean(float(means.mean()), reach, len(values), n)
 
 
 def over_specimens(value: float, specimens: np.ndarray, weights: np.ndarray) -> Estimate:

@@ -66,11 +66,15 @@ class Scoring:
 
     def cell(self, truth: str, predicted: str) -> list[tuple[ManifestRow, float]]:
         """The images in one cell of the matrix with their probabilities, surest first."""
-        inside = (self.truth == self.names.index(truth)) & (
-            self.predicted == self.names.index(predicted)
-        )
-        images = [(self.rows[i], float(self.probability[i])) for i in np.flatnonzero(inside)]
-        return sorted(images, key=lambda image: -image[1])
+        inside = self.surest_first(self.in_cell(truth, predicted))
+        return [(self.rows[i], float(self.probability[i])) for i in inside]
+
+    def in_cell(self, truth: str, predicted: str) -> np.ndarray:
+        row, column = map(self.names.index, (truth, predicted))
+        return (self.truth == row) & (self.predicted == column)
+
+    def surest_first(self, chosen: np.ndarray) -> list[int]:
+        return sorted(np.flatnonzero(chosen).tolist(), key=lambda i: -self.probability[i])
 
 
 def score(

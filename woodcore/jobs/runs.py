@@ -123,7 +123,7 @@ def delete_run(workspace: Workspace, name: str) -> Run:
         entries.record_deletion(catalog, run.name)
         # One step, so that a crash leaves no half of a run.
         run.folder.path.rename(workspace.runs / f".deleted-{run.name}")
-    for deleted in workspace.runs.glob(".deleted-*"):
+    for deleted in (*workspace.runs.glob(".deleted-*"), workspace.run_cache(run.name)):
         shutil.rmtree(deleted, ignore_errors=True)
     return run
 

@@ -6,9 +6,12 @@ import streamlit as st
 
 from woodcore.audit.findings import CHECKS, Audit, Finding, audit_file, last_audit
 from woodcore.audit.reviewing import ACCEPTING, Review, accept, dismiss, review
+from woodcore.jobs.runs import Run, run_in_use
+from woodcore.review.cases import of_images
 from woodcore.ui.forms import Bench
 from woodcore.ui.gallery import collection_tile, gallery
 from woodcore.ui.progress import progress_bar
+from woodcore.ui.review.entry import review_button
 from woodcore.ui.specimens import open_record
 from woodcore.ui.text import expected_failures, notice, one_page
 from woodcore.workspace import Workspace
@@ -71,12 +74,13 @@ def findings(bench: Bench) -> None:
         key="check",
     )
     st.caption(ACCEPTING[check] if found.waiting[check] else "Nothing is waiting here.")
+    run = run_in_use(bench.workspace)
     for finding in one_page(found.waiting[check], _PER_PAGE, f"findings {check}"):
         with st.container(border=True):
-            _finding(bench, finding, found)
+            _finding(bench, finding, found, run)
 
 
-def _finding(bench: Bench, finding: Finding, found: Review) -> None:
+def _finding(bench: Bench, finding: Finding, found: Review, run: Run | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         notice(finding.why, tone="plain")
         bench.button("Accept", partial(accept, finding=finding), f"accept {finding.id}")
@@ -85,6 +89,10 @@ def _finding(bench: Bench, finding: Finding, found: Review) -> None:
         st.button(
             "Open the record", key=f"open {finding.id}", on_click=open_record, args=(specimen,)
         )
+        if run:
+            own, rank = [found.images[i] for i in finding.images], run.folder.settings.rank
+            docket = of_images(CHECKS[finding.check], run, rank, own, finding.suggested)
+            review_button("See why", docket, f"review {finding.id}", primary=False)
     sides = (finding.images, finding.evidence)
     for column, images in zip(st.columns(2, gap="large"), sides, strict=True):
         with column:

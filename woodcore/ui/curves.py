@@ -8,9 +8,10 @@ import streamlit as st
 
 from woodcore.jobs.runs import Run
 from woodcore.learning.journal import Journal, Point
+from woodcore.ui.charts import COLOURS, GREY
 
-# Okabe and Ito's colours. Dashes tell lines apart as well.
-_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7")
+# Dashes tell lines apart as well.
+_COLOURS = COLOURS[:4]
 _DASHES = ("solid", "dash")
 
 
@@ -42,7 +43,7 @@ def _side_by_side(
             [_line(index, name, lines[name], measure) for index, name in enumerate(lines)]
         )
         if kept is not None:
-            figure.add_vline(kept, line_dash="dot", line_color="#6A6052", annotation_text="kept")
+            figure.add_vline(kept, line_dash="dot", line_color=GREY, annotation_text="kept")
         last = max(point.epoch for points in lines.values() for point in points)
         figure.update_layout(
             height=300 + 20 * (len(lines) // 3),

@@ -7,10 +7,11 @@ import numpy as np
 import plotly.graph_objects as go
 
 from woodcore.evaluation.scoring import Scoring
+from woodcore.ui.charts import GREY, INK
 
 # Dark blue for right answers and light orange for mistakes differ in any colour vision.
 _SCALE = [(0, "#EB7F2B"), (0.499, "#FBD3AC"), (0.501, "#3F83B0"), (1, "#083F66")]
-_INK, _GRID = "#2B2620", "#ECE6DA"
+_GRID = "#ECE6DA"
 _LONGEST_LABEL = 34
 FITS_ON_SCREEN = 50
 
@@ -53,7 +54,7 @@ def confusion_figure(scoring: Scoring, *, shares: bool, only_confused: bool = Fa
         text=[_number(counts[at], row_shares[at] if shares else None, cell) for at in cells],
         textfont={
             "size": font if cell > 20 else 8,
-            "color": ["white" if right[at] else _INK for at in cells],
+            "color": ["white" if right[at] else INK for at in cells],
         },
         customdata=[[int(shown[row]), int(shown[column])] for row, column in cells],
         hovertext=[
@@ -64,7 +65,7 @@ def confusion_figure(scoring: Scoring, *, shares: bool, only_confused: bool = Fa
         ],
         hoverinfo="text",
     )
-    short = [_shortened(scoring.names[index]) for index in shown]
+    short = [shortened(scoring.names[index]) for index in shown]
     across = [f"<i>{escape(name, quote=False)}</i>" for name in short]
     down = [label + ("" if n else " (untested)") for label, n in zip(across, totals, strict=True)]
     top = int(max(map(len, short)) * font * 0.48) + 42
@@ -72,7 +73,7 @@ def confusion_figure(scoring: Scoring, *, shares: bool, only_confused: bool = Fa
     size, edge = cell * len(shown), len(shown) - 0.5
     axis = {
         "tickvals": list(range(len(shown))),
-        "tickfont": {"size": font, "color": _INK},
+        "tickfont": {"size": font, "color": INK},
         "fixedrange": True,
         "showgrid": False,
         "zeroline": False,
@@ -97,7 +98,7 @@ def confusion_figure(scoring: Scoring, *, shares: bool, only_confused: bool = Fa
         "font": {"family": "Source Sans, sans-serif"},
         "plot_bgcolor": "white",
         "paper_bgcolor": "rgba(0,0,0,0)",
-        "hoverlabel": {"bgcolor": "white", "font": {"color": _INK}},
+        "hoverlabel": {"bgcolor": "white", "font": {"color": INK}},
         "hoverdistance": 1,
         "dragmode": False,
         "showlegend": False,
@@ -114,7 +115,7 @@ def _diagonal_names(labels: list[str]) -> go.Scatter:
         mode="text",
         text=labels[FITS_ON_SCREEN:],
         textposition="middle left",
-        textfont={"size": 10, "color": "#6A6052"},
+        textfont={"size": 10, "color": GREY},
         hoverinfo="skip",
     )
 
@@ -125,7 +126,7 @@ def _number(count: int, share: float | None, cell: int) -> str:
     return (f"{100 * share:.0f}" if share >= 0.01 else "&lt;1") + ("%" if cell >= 36 else "")
 
 
-def _shortened(name: str) -> str:
+def shortened(name: str) -> str:
     return name if len(name) <= _LONGEST_LABEL else name[: _LONGEST_LABEL - 1] + "…"
 
 
@@ -141,6 +142,6 @@ def _blocks(parents: list[str]) -> list[dict[str, object]]:
     for _, members in groupby(parents):
         end = start + len(list(members))
         corners = {"x0": start, "y0": start, "x1": end, "y1": end}
-        outlines.append({"type": "rect", "line": {"color": _INK, "width": 1.3}, **corners})
+        outlines.append({"type": "rect", "line": {"color": INK, "width": 1.3}, **corners})
         start = end
     return outlines

@@ -21,6 +21,7 @@ PAGES = {
     "Curate": ("curate.py", "fact_check"),
     "Train": ("train.py", "model_training"),
     "Results": ("results.py", "grid_on"),
+    "Review": ("review.py", "troubleshoot"),
     "Compare": ("compare.py", "compare_arrows"),
     "Identify": ("identify.py", "search"),
 }

@@ -11,9 +11,11 @@ from woodcore.evaluation.scoring import Scoring
 from woodcore.jobs.launching import train_in_background
 from woodcore.jobs.retraining import changes_since, quick_again
 from woodcore.jobs.runs import Run
+from woodcore.review.cases import of_cell
 from woodcore.ui.gallery import archetype_gallery, paged_gallery, run_tile
 from woodcore.ui.matrix import FITS_ON_SCREEN, confusion_figure
 from woodcore.ui.navigation import page
+from woodcore.ui.review.entry import review_button
 from woodcore.ui.tables import table
 from woodcore.ui.text import notice
 from woodcore.vocabulary import SYNTHETIC_NOTICE
@@ -67,7 +69,7 @@ def headline(figures: Figures, *, unnumbered: bool) -> None:
     )
 
 
-def matrix(workspace: Workspace, scoring: Scoring) -> None:
+def matrix(workspace: Workspace, run: Run, scoring: Scoring) -> None:
     """The chart, and the images of the cell that was clicked."""
     confused = {name for c in scoring.confusions() for name in (c.truth, c.predicted)}
     too_many = len(scoring.names) > _MOST_CLASSES_DRAWN
@@ -102,10 +104,10 @@ def matrix(workspace: Workspace, scoring: Scoring) -> None:
         )
     if points := event.selection.points:
         truth, predicted = (scoring.names[index] for index in points[0]["customdata"])
-        _open_cell(workspace, scoring, truth, predicted)
+        _open_cell(workspace, run, scoring, truth, predicted)
 
 
-def mistakes(workspace: Workspace, scoring: Scoring) -> None:
+def mistakes(workspace: Workspace, run: Run, scoring: Scoring) -> None:
     """The same images without the chart, and so within reach of a keyboard."""
     confusions = scoring.confusions()
     if not confusions:
@@ -116,7 +118,7 @@ def mistakes(workspace: Workspace, scoring: Scoring) -> None:
         confusions,
         format_func=lambda c: f"{c.truth} taken for {c.predicted} ({counted(c.images, 'image')})",
     )
-    _cell_images(workspace, scoring, chosen.truth, chosen.predicted, "listed")
+    _cell_images(workspace, run, scoring, chosen.truth, chosen.predicted, "listed")
 
 
 def _forget_selection() -> None:
@@ -124,18 +126,22 @@ def _forget_selection() -> None:
 
 
 @st.dialog("Images in this cell", width="large", on_dismiss=_forget_selection)
-def _open_cell(workspace: Workspace, scoring: Scoring, truth: str, predicted: str) -> None:
+def _open_cell(
+    workspace: Workspace, run: Run, scoring: Scoring, truth: str, predicted: str
+) -> None:
     if workspace.synthetic:
         notice(SYNTHETIC_NOTICE, tone="warning")
-    _cell_images(workspace, scoring, truth, predicted, "clicked")
+    _cell_images(workspace, run, scoring, truth, predicted, "clicked")
 
 
 def _cell_images(
-    workspace: Workspace, scoring: Scoring, truth: str, predicted: str, key: str
+    workspace: Workspace, run: Run, scoring: Scoring, truth: str, predicted: str, key: str
 ) -> None:
     images = scoring.cell(truth, predicted)
-    outcome = "named rightly" if truth == predicted else f"taken for {predicted}"
-    notice(f"{counted(len(images), 'image')} of {truth} {outcome}", tone="plain")
+    docket = of_cell(run, scoring, truth, predicted)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        notice(f"{counted(len(images), 'image')} of {docket.title}", tone="plain")
+        review_button("See why", docket, f"review {key}", primary=True)
     tiles = [
         run_tile(row, row.taxon, f"{chance(probability)} sure of {predicted}")
         for row, probability in images

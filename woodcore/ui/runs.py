@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Any
 
 import streamlit as st
 
@@ -43,10 +44,12 @@ def particulars(run: Run) -> list[str]:
     ]
 
 
-def pick_run(label: str, runs: Sequence[Run], index: int = 0) -> Run:
+def pick_run(label: str, runs: Sequence[Run], index: int = 0, **options: Any) -> Run:
     """From the newest down."""
     by_name = {run.name: run for run in reversed(runs)}
-    name = st.selectbox(label, by_name, index, lambda n: describe_run(by_name[n]), width=420)
+    name = st.selectbox(
+        label, by_name, index, lambda n: describe_run(by_name[n]), width=420, **options
+    )
     return by_name[name]
 
 

@@ -34,6 +34,20 @@ export class Edits {
     this.#make({ type: "scale", value }, [item], index, () => scales.set(item.source, value), () => scales.set(item.source, before));
   }
 
+  review(item, run, cause, index) {
+    const before = item.finding;
+    const set = (finding) => {
+      this.queue.marked += Boolean(finding) - Boolean(item.finding);
+      item.finding = finding;
+    };
+    this.#make({ type: "review", key: run, value: cause, taxon: item.reviewed }, [item], index, () => set(cause), () => set(before));
+  }
+
+  // The layer is read back from the server, so there is nothing to show or revert here.
+  layer(item, key, value, seen, index) {
+    this.#make({ type: "layer", key, value, seen }, [item], index, () => {}, () => {});
+  }
+
   // Returns where in the queue the undone change was made.
   undo() {
     const last = this.done.pop();

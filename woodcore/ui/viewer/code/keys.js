@@ -4,8 +4,9 @@ import { button, el } from "./dom.js";
 
 export const MARK_KEYS = { a: "archetype", g: "good", t: "atypical", f: "artifact", m: "suspect", x: "exclude" };
 export const TOOL_KEYS = { v: "move", b: "box", p: "polygon", r: "ruler" };
+export const CAUSE_KEYS = { m: "model", l: "label", a: "artifact", t: "atypical", s: "same", p: "poor" };
 
-const OTHERS = {
+export const ANNOTATING = {
   "→ ←": "Next and previous",
   U: "Undo",
   C: "Clear the mark",
@@ -16,6 +17,7 @@ const OTHERS = {
   B: "Drag a box",
   P: "Click a polygon’s corners; Enter ends it",
   R: "Ruler",
+  H: "Vessels and rays",
   Delete: "Delete the selected region",
   Esc: "Stop drawing",
   "+ −": "Zoom, as the mouse wheel does",
@@ -24,9 +26,23 @@ const OTHERS = {
   "?": "This list",
 };
 
-export function keyList(marks) {
-  const keys = Object.entries(MARK_KEYS).map(([key, mark]) => [key.toUpperCase(), marks[mark]]);
-  const rows = [...keys, ...Object.entries(OTHERS)].map(([key, meaning]) => el("p", {}, el("kbd", {}, key), meaning));
+export const REVIEWING = {
+  "→ ←": "Next and previous",
+  U: "Undo",
+  C: "Clear the finding",
+  X: "Contrast: why this wood and not the other",
+  H: "Vessels and rays",
+  D: "Test the maps by deletion",
+  W: "Weigh the cues",
+  "+ −": "Zoom, as the mouse wheel does",
+  0: "Fit",
+  "?": "This list",
+};
+
+// `verdicts` are the keys that judge an image, and `titles` their words.
+export function keyList(verdicts, titles, others) {
+  const keys = Object.entries(verdicts).map(([key, verdict]) => [key.toUpperCase(), titles[verdict]]);
+  const rows = [...keys, ...Object.entries(others)].map(([key, meaning]) => el("p", {}, el("kbd", {}, key), meaning));
   const list = el("dialog", {}, el("h3", {}, "Keys"), el("div", { className: "keys" }, rows), button("Close", () => list.close()));
   return list;
 }

@@ -21,7 +21,7 @@ export class Panel {
     this.similar = el("section");
     this.archetypes = el("section", { className: "archetypes" });
     this.checklist = this.#checklist();
-    const parts = [this.about, this.naming, this.note, this.drawing, this.scaling, this.similar, this.archetypes, this.checklist];
+    const parts = [this.about, this.naming, this.note, this.drawing, this.scaling, viewer.anatomy.element, this.similar, this.archetypes, this.checklist];
     this.element = el("aside", {}, parts);
   }
 
@@ -114,6 +114,7 @@ export class Panel {
       event.preventDefault();
       const { edits, regions, index } = this.viewer;
       edits.scale(this.item, (1000 * millimetres.valueAsNumber) / regions.measured, index);
+      this.viewer.anatomy.load();
       this.viewer.focus();
     };
     return form;

@@ -14,6 +14,17 @@ export class Server {
     return response.json();
   }
 
+  // For slow work. Undefined once it is no longer `wanted()`.
+  async awaitAnswer(question, body, onprogress, wanted) {
+    const ticket = crypto.randomUUID();
+    for (;;) {
+      const { answer, progress } = await this.ask(question, { ...body, ticket });
+      if (!wanted()) return undefined;
+      if (answer) return answer;
+      onprogress(progress);
+    }
+  }
+
   // `size` is "small", "screen" or "left,top,right,bottom".
   picture(image, size) {
     return new URL(`${size}/${image.stored.split("/").pop()}`, this.address).href;

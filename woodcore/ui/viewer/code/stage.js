@@ -12,7 +12,9 @@ export class Stage {
     this.bar = el("div", { className: "scale-bar" });
     this.words = el("p", { className: "instead" });
     this.element = el("div", { className: "stage" }, this.canvas, this.bar, this.words);
-    this.onmove = () => {};
+    // `onmove` follows each drawing, `onview` a person's zoom or pan, and `onfit` a fresh start.
+    this.onmove = this.onview = this.onfit = () => {};
+    this.painters = [];
     this.element.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     this.resizing = new ResizeObserver(() => this.#resize());
     this.resizing.observe(this.element);
@@ -38,6 +40,7 @@ export class Stage {
       this.top = (this.height - this.zoom * this.item.height) / 2;
     }
     this.draw();
+    this.onfit();
   }
 
   zoomTo(wanted, [x, y] = [this.width / 2, this.height / 2]) {
@@ -46,6 +49,7 @@ export class Stage {
     this.top = y - ((y - this.top) * zoom) / this.zoom;
     this.zoom = zoom;
     this.draw();
+    this.onview();
   }
 
   pan(right, down) {
@@ -54,6 +58,31 @@ export class Stage {
     this.left = held(this.left + right, this.width / 2, this.item.width);
     this.top = held(this.top + down, this.height / 2, this.item.height);
     this.draw();
+    this.onview();
+  }
+
+  // To the same part of its own picture and, where both scales are known, the same magnification.
+  follow(other) {
+    if (![this, other].every((stage) => stage.item && stage.width)) return;
+    const scaled = this.micrometres && other.micrometres;
+    this.zoom = other.zoom * (scaled ? this.micrometres / other.micrometres : this.fitted / other.fitted);
+    const share = (middle, place, side) => (middle - place) / (other.zoom * side);
+    this.left = this.width / 2 - this.zoom * this.item.width * share(other.width / 2, other.left, other.item.width);
+    this.top = this.height / 2 - this.zoom * this.item.height * share(other.height / 2, other.top, other.item.height);
+    this.draw();
+  }
+
+  // For painters, which draw in the image's pixels. A dark rim shows the line on any wood.
+  stroke(context, path, colour, dashed = false) {
+    context.setLineDash(dashed ? [8 / this.zoom, 4 / this.zoom] : []);
+    for (const [strokeStyle, width] of [["#0009", 2.8], [colour, 1.4]]) {
+      Object.assign(context, { strokeStyle, lineWidth: width / this.zoom, lineJoin: "round" }).stroke(path);
+    }
+  }
+
+  write(context, text, [x, y]) {
+    Object.assign(context, { font: `${13 / this.zoom}px sans-serif`, fillStyle: "white", strokeStyle: "black", lineWidth: 3 / this.zoom }).setLineDash([]);
+    for (const draw of ["strokeText", "fillText"]) context[draw](text, x + 4 / this.zoom, y + 14 / this.zoom);
   }
 
   pointOf(event) {
@@ -79,6 +108,7 @@ export class Stage {
       context.transform(this.zoom, 0, 0, this.zoom, this.left, this.top);
       context.drawImage(this.picture, 0, 0, this.item.width, this.item.height);
       if (this.detail) context.drawImage(this.detail.bitmap, ...this.detail.place);
+      for (const paint of this.painters) paint(context);
     }
     clearTimeout(this.sharpening);
     this.sharpening = setTimeout(() => this.#sharpen(), 150);
