@@ -15,8 +15,11 @@ from woodcore.learning.augmentation import AUGMENTATIONS, DRAWS
 from woodcore.learning.checkpoints import Position
 from woodcore.learning.framing import Framing
 from woodcore.learning.recipes import RECIPES
+from woodcore.learning.replay import record
 from woodcore.learning.samples import Sampler, in_batches
 from woodcore.learning.stages import stages_of
+
+needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA card")
 
 
 def augmented(pixels, index, draw):
@@ -104,3 +107,38 @@ def test_patches_avoid_artifacts_and_pass_over_an_image_that_is_all_artifact():
         for fits in (lambda top: top + 192 <= 400, lambda top: top >= 600)
     )
     assert (above, below) == (250, 250)
+
+
+def small_network():
+    layers = torch.nn.Conv2d(3, 4, 3), torch.nn.GELU(), torch.nn.Flatten()
+    return torch.nn.Sequential(*layers).cuda(), torch.rand(2, 3, 8, 8, device="cuda")
+
+
+@needs_cuda
+def test_a_replay_follows_new_pixels_and_new_weights():
+    (network, pixels), device = small_network(), devices.Device.named("cuda:0")
+
+    def forward(pixels):
+        with device.autocast():
+            return network(pixels).float()
+
+    replay = record(forward, network, pixels, device)
+    optimiser = torch.optim.SGD(network.parameters(), 0.5)
+    for _ in range(3):
+        pixels, found = torch.rand_like(pixels), []
+        for run in (forward, replay):
+            optimiser.zero_grad()
+            features = run(pixels)
+            (features - 1).square().mean().backward()
+            found.append([features.detach(), *(own.grad.clone() for own in network.parameters())])
+        torch.testing.assert_close(*found, rtol=0.01, atol=1e-4)
+        optimiser.step()
+
+
+@needs_cuda
+def test_a_network_that_waits_for_the_card_or_fills_it_is_not_recorded(monkeypatch):
+    (network, pixels), device = small_network(), devices.Device.named("cuda:0")
+    assert record(lambda own: network(own) * own.max().item(), network, pixels, device) is None
+    monkeypatch.setattr(devices.Device, "has_room_for", lambda self, size: False)
+    assert record(network, network, pixels, device) is None
+    assert all(weights.grad is None for weights in network.parameters())

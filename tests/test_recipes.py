@@ -18,17 +18,19 @@ from woodcore.jobs.control import resume_now
 from woodcore.jobs.launching import freeze_run, train_now
 from woodcore.jobs.runs import list_runs
 from woodcore.jobs.worker import work
-from woodcore.learning import recorder
+from woodcore.learning import learner, recorder
 from woodcore.learning.augmentation import Augmentation
 from woodcore.learning.devices import Device
 from woodcore.learning.journal import read_log
 from woodcore.learning.learner import Learner
 from woodcore.learning.model import build_model
 from woodcore.learning.recipes import RECIPES
+from woodcore.learning.replay import Replay
 from woodcore.screening.identifying import Identifier
 from woodcore.workspace import Workspace
 
 FINE_TUNED = [name for name, recipe in RECIPES.items() if recipe.fine_tunes]
+needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA card")
 
 
 @pytest.fixture
@@ -248,3 +250,26 @@ def test_a_failure_names_its_remedy_and_can_be_resumed(fault, remedy, imported, 
         train_now(imported, small("swin"))
     assert remedy in list_runs(imported)[0].status.error
     assert resume_now(imported, "1").finished
+
+
+@needs_cuda
+@pytest.mark.parametrize("precision", [torch.bfloat16, torch.float16])
+@pytest.mark.parametrize("recipe", ["finetune", "vgg16-avg", "beit", "swin"])
+def test_on_a_card_replaying_and_resuming_leave_the_curves_alone(
+    recipe, precision, imported, small, monkeypatch, checkpoint_every_step
+):
+    monkeypatch.setattr(Device, "named", lambda name: Device(torch.device(name), precision))
+    options = small(recipe, {"batch_size": 7}, device="cuda")
+    with monkeypatch.context() as patch:
+        patch.setattr(learner, "record", lambda *arguments: None)
+        plain = train_now(imported, options)
+    replays, replay = [], Replay.__call__
+    monkeypatch.setattr(Replay, "__call__", lambda *a: replays.append(1) or replay(*a))
+    with pytest.raises(KeyboardInterrupt):
+        train_now(imported, options, stop_at(("All layers, epoch 2 of 2", 1)))
+    resumed = resume_now(imported, "2")
+
+    assert 0 < len(replays) < resumed.journal.steps  # the last batch of an epoch is short
+    assert [point.loss for point in resumed.journal.points] == pytest.approx(
+        [point.loss for point in plain.journal.points], rel=0.01
+    )

@@ -1,7 +1,7 @@
 """A model on its device: one step of learning, and looking without learning."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -11,6 +11,7 @@ from woodcore.learning.checkpoints import Tensors
 from woodcore.learning.devices import Device
 from woodcore.learning.model import WoodModel
 from woodcore.learning.pixels import PixelStore
+from woodcore.learning.replay import Forward, Replay, record
 from woodcore.learning.samples import Sample
 from woodcore.learning.stages import Stage
 from woodcore.learning.team import Team
@@ -26,9 +27,12 @@ class Learner:
         self.scaler = torch.amp.GradScaler(
             device.place.type, enabled=device.precision == torch.float16
         )
-        self._network: Callable[[Tensor], Tensor] = team.replicate(model.features)
+        self._network: Forward = team.replicate(model.features)
+        self._replay: Replay | None = None
+        self._to_record = self._may_record = device.place.type == "cuda" and team.size == 1
 
     def begin(self, stage: Stage) -> None:
+        self._batch_size = stage.recipe.batch_size
         self.optimiser: torch.optim.Optimizer = (
             torch.optim.SGD(self.model.head.parameters(), momentum=0.9, fused=True)
             if stage.head_only
@@ -41,12 +45,24 @@ class Learner:
     def compile(self) -> None:
         torch._dynamo.config.suppress_errors = True  # without a compiler, go on as before
         self._network = torch.compile(self._network)
+        self._replay, self._to_record = None, self._may_record
 
     def features_to_learn_from(self, own: Tensor, count: int) -> Tensor:
         """`own` are the pixels of this process's share of a batch of `count`."""
+        own, usual = own.contiguous(memory_format=torch.channels_last), count == self._batch_size
+        if usual and self._to_record:
+            self._to_record = False
+            self._replay = record(self._forward, self.model.features, own, self.device)
+        if self._replay is None:
+            return self.team.whole_batch(self._forward(own), count)
+        if usual:
+            return self._replay(own)
+        with self.device.autocast():  # an epoch's last batch is not worth compiling for
+            return self.model.features(own)
+
+    def _forward(self, pixels: Tensor) -> Tensor:
         with self.device.autocast():
-            features = self._network(own.contiguous(memory_format=torch.channels_last))
-        return self.team.whole_batch(features, count)
+            return self._network(pixels)
 
     def step(
         self, features: Tensor, labels: Tensor, rate: float, weights: Tensor | None = None

@@ -112,6 +112,7 @@ class Loop:
                 features = self._features([samples[i] for i in batch], draws[batch])
             rate = stage.rate(position, len(batches))
             self._tally += learner.step(features, labels[batch], rate, self._class_weights)
+            del features  # its gradient graph would break the recording of a replay
             position.tally[2] += len(batch)
             position.step += 1
             self._recorder.journal.steps += 1
