@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image, ImageDraw, ImageFilter, ImageOps
 
-from benchmarks.measuring import demo, matches, workbook
+from benchmarks.measuring import XILOTECA_UM_PER_PX, demo, matches
 from tests.test_real_images import DATA
 from woodcore.anatomy import rays, vessels
 from woodcore.anatomy.finding import find_layer
@@ -336,6 +336,7 @@ def blurred_demo(radius):
         ),
         pytest.param(lambda: picture([], (1, 1)), "too little wood", id="one pixel"),
         pytest.param(lambda: picture([], (900, 20)), "too little wood", id="sliver"),
+        pytest.param(lambda: Image.new("L", (40_000, 50)), "too little wood", id="long strip"),
     ],
 )
 def test_a_refusal_has_a_reason_and_no_number(make, reason):
@@ -410,5 +411,10 @@ def test_a_real_softwood_has_no_vessels():
 
 
 @needs("xiloteca30")
-def test_the_workbooks_large_pores_measure_larger():
-    assert workbook(DATA / "xiloteca30")["all"]["size"]["auc"] >= 0.8
+def test_the_workbooks_large_and_scarce_pores_measure_larger_and_fewer():
+    large_and_scarce, medium_and_numerous = (
+        measure(find_layer((DATA / f"xiloteca30/{name}.jpg").read_bytes()), XILOTECA_UM_PER_PX)
+        for name in ("Cedrorana", "Breu")
+    )
+    assert large_and_scarce.mean_diameter_um > 200 > medium_and_numerous.mean_diameter_um
+    assert large_and_scarce.vessels_per_mm2 < 5 < medium_and_numerous.vessels_per_mm2

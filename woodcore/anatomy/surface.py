@@ -8,6 +8,7 @@ from PIL import Image
 from scipy import ndimage
 
 _MOST_PIXELS = 2_000_000
+_MOST_SIDE = 30_000  # OpenCV warps nothing much longer
 _GROUND_SIDE = 96
 _LEAST_SPREAD = 2.0
 _BLACK, _WHITE = 16, 240
@@ -46,7 +47,8 @@ class Surface:
 
 def prepare(image: Image.Image) -> Surface:
     image = image.convert("L")
-    if (shrink := (image.width * image.height / _MOST_PIXELS) ** 0.5) > 1:
+    shrink = max((image.width * image.height / _MOST_PIXELS) ** 0.5, max(image.size) / _MOST_SIDE)
+    if shrink > 1:
         size = (max(1, round(image.width / shrink)), max(1, round(image.height / shrink)))
         image = image.resize(size, Image.Resampling.LANCZOS)
     shades = np.array(image)
