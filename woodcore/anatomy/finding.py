@@ -7,8 +7,6 @@ from woodcore.anatomy.surface import prepare
 from woodcore.anatomy.vessels import find_vessels
 from woodcore.collection.reader import read_image
 
-# Raise it when any picture's layer may change.
-VERSION = 4
 _LEAST_SIDE = 48
 _TOO_LITTLE = "The picture shows too little wood."
 

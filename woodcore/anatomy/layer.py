@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+# Raise it when any picture's layer may change.
+VERSION = 5
+
 Outline = list[tuple[float, float]]
 """A polygon. Where the picture's edge cuts a vessel, it goes on beyond the edge."""
 

@@ -16,6 +16,8 @@ TOO_FAINT = "The rays are too faint or too close together to count."
 NOT_KNOWN_AS_RAYS = "Without vessels, these lines cannot be told from the grain of a board."
 
 _MOST_PIXELS = 1_200_000
+# Fewer lines than this across a picture are cracks or scratches as often as rays.
+_FEWEST_RAYS = 6
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ def find_rays(surface: Surface, vessels: Spots | None) -> Rays:
     # A board's grain is dark or uneven.
     if vessels is None and not (lines and lines.pale and lines.quality > 3.2):
         return Rays(remark=NOT_KNOWN_AS_RAYS)
-    if lines is None:
+    if lines is None or lines.spacing > min(tissue.shape) / _FEWEST_RAYS:
         return Rays(angles[0], remark=TOO_FAINT)
     return Rays(angles[0], lines.spacing * zoom)
 

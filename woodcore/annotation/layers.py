@@ -7,8 +7,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from woodcore.anatomy.finding import VERSION, find_layer
-from woodcore.anatomy.layer import Layer, Outline
+from woodcore.anatomy.layer import VERSION, Layer, Outline
 from woodcore.anatomy.measures import measure
 from woodcore.catalog import decisions, images
 from woodcore.catalog.connection import Row, connect
@@ -23,6 +22,8 @@ _UNFINISHED = "Outline every vessel, then press “All are outlined”."
 
 def found_layer(workspace: Workspace, image: Row) -> Layer:
     def find() -> dict[str, Any]:
+        from woodcore.anatomy.finding import find_layer  # it would delay the dashboard's start
+
         return asdict(from_original(find_layer, workspace.images, Original.of(image)))
 
     return Layer(**cached_json(workspace.cache / f"layers-{VERSION}/{image['hash']}.json", find))

@@ -61,6 +61,14 @@ def with_hashes(connection: Connection, hashes: Iterable[str]) -> list[Row]:
     return rows(connection, f"SELECT * FROM collection WHERE {among}", values)
 
 
+def trusted_specimens(connection: Connection, taxa: Iterable[str]) -> dict[str, list[str]]:
+    """By taxon, those that are neither excluded nor under suspicion."""
+    among, values = listed_in("taxon", taxa)
+    query = f"""SELECT taxon, list(DISTINCT specimen) FROM collection
+        WHERE {among} AND NOT flagged AND NOT excluded GROUP BY taxon"""
+    return dict(connection.execute(query, values).fetchall())
+
+
 def marks_of(connection: Connection, filters: Filters) -> list[tuple[str, str | None, bool]]:
     """In the order of `find`: each image's hash and mark, and whether it has a name."""
     where, values = _where(filters)

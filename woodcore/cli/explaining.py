@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from woodcore.cli.output import open_workspace, progress_bars, show
-from woodcore.collection.reader import inspect_image, read_image
-from woodcore.collection.sources import file_on_disk
-from woodcore.errors import UnreadableFile, WoodcoreError
+from woodcore.cli.pictures import read_picture
+from woodcore.collection.reader import read_image
+from woodcore.errors import WoodcoreError
 from woodcore.explain.deletion import score_by_deletion
 from woodcore.explain.methods import find_method
 from woodcore.explain.questions import Question
@@ -22,7 +22,7 @@ from woodcore.wording import chance
 def explain(arguments: Namespace) -> None:
     workspace = open_workspace(arguments)
     run = run_to_identify_with(workspace, arguments.run)
-    settings, content = run.folder.settings, _picture(arguments.image)
+    settings, content = run.folder.settings, read_picture(arguments.image)
     find_method(settings.recipe, arguments.method)
     out = _destination(arguments.out, ".png", arguments.image)
     values = arguments.values and _destination(arguments.values, ".npy", arguments.image)
@@ -62,17 +62,6 @@ def explain(arguments: Namespace) -> None:
     show(
         arguments, document, [*lines, *heat.remarks(), *([deletion.sentence()] if deletion else [])]
     )
-
-
-def _picture(given: str) -> bytes:
-    place = Path(given).expanduser()
-    if not place.is_file():
-        raise WoodcoreError(f"There is no file at {place}. Give the path of one image.")
-    try:
-        inspect_image(content := file_on_disk(place, given).read())
-    except UnreadableFile as error:
-        raise WoodcoreError(f"{given} cannot be explained: {error}.") from error
-    return content
 
 
 def _destination(given: str, suffix: str, image: str) -> Path:

@@ -6,6 +6,7 @@ from pathlib import Path
 from woodcore.anatomy.finding import find_layer
 from woodcore.anatomy.measures import measure as measure_layer
 from woodcore.cli.output import show
+from woodcore.cli.pictures import read_picture
 from woodcore.collection.sheets import checked_scale
 from woodcore.collection.sources import file_on_disk
 from woodcore.errors import UnreadableFile, WoodcoreError
@@ -18,13 +19,6 @@ def measure(arguments: Namespace) -> None:
     scale = None if given is None else checked_scale(given, "The command")
     if scale and not _LEAST_SCALE <= scale <= _MOST_SCALE:
         raise WoodcoreError(f"No picture of wood has {scale:g} µm per pixel. Check the scale.")
-    place = Path(arguments.image).expanduser()
-    if not place.is_file():
-        raise WoodcoreError(f"There is no file at {place}. Give the path of one image.")
-    file = file_on_disk(place, arguments.image)
-    try:
-        measures = measure_layer(find_layer(file.read()), scale)
-    except UnreadableFile as error:
-        raise WoodcoreError(f"{file.path} cannot be measured: {error}.") from error
+    measures = measure_layer(find_layer(read_picture(arguments.image)), scale)
     lines = [f"{label}: {words}" for label, words in measures.lines()]
-    show(arguments, {"file": file.path} | measures.as_json(), lines)
+    show(arguments, {"file": arguments.image} | measures.as_json(), lines)

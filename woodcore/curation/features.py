@@ -2,11 +2,13 @@
 
 import csv
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 
 from woodcore.catalog import decisions, images
-from woodcore.catalog.connection import connect
+from woodcore.catalog.connection import Connection, connect
 from woodcore.curation.deciding import Draft
 from woodcore.curation.records import specimen_title, summary_of
 from woodcore.errors import WoodcoreError
@@ -68,18 +70,21 @@ def edit_profile(draft: Draft, taxon: str, feature: str, state: str | None) -> N
 
 
 def read_profile(workspace: Workspace, taxon: str) -> list[ProfileLine]:
-    """Excluded specimens and those under suspicion have no say."""
     with connect(workspace) as catalog:
-        own = images.find(catalog, {"taxon": taxon})
-        trusted = {
-            image["specimen"] for image in own if not (image["flagged"] or image["excluded"])
-        }
-        checklists = decisions.present(catalog, "feature", trusted).values()
-        edited = decisions.present(catalog, "profile", [taxon])[taxon]
-    return [
-        ProfileLine(feature, Counter(one[key] for one in checklists if key in one), edited.get(key))
-        for key, feature in features().items()
-    ]
+        return profiles_in(catalog, [taxon])[taxon]
+
+
+def profiles_in(catalog: Connection, taxa: Collection[str]) -> dict[str, list[ProfileLine]]:
+    """Excluded specimens and those under suspicion have no say."""
+    trusted = images.trusted_specimens(catalog, taxa)
+    checklists = decisions.present(catalog, "feature", chain(*trusted.values()))
+    edited = decisions.present(catalog, "profile", taxa)
+
+    def line(taxon: str, key: str) -> ProfileLine:
+        states = (checklists.get(specimen, {}).get(key) for specimen in trusted.get(taxon, []))
+        return ProfileLine(features()[key], Counter(filter(None, states)), edited[taxon].get(key))
+
+    return {taxon: [line(taxon, key) for key in features()] for taxon in taxa}
 
 
 def _checked(feature: str, state: str | None) -> str | None:

@@ -36,7 +36,10 @@ _TRANSFORMERS = ("vit_", "deit", "beit", "swin_")
 def methods_for(recipe: Recipe) -> list[Method]:
     """The default comes first."""
     attends = recipe.weights.backbone.startswith(_TRANSFORMERS)
-    return [method for method in METHODS.values() if method.cam or attends]
+    own = [method for method in METHODS.values() if method.cam or attends]
+    # The first layers of a VGG see so little round each cell that matching gains nothing.
+    default = "centred" if recipe.network == "strips" else "matched"
+    return sorted(own, key=lambda method: method.name != default)
 
 
 def find_method(recipe: Recipe, name: str | None) -> Method:

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 
@@ -34,6 +34,16 @@ class ManifestRow:
 
     def name_at(self, rank: str) -> str:
         return getattr(self, rank)
+
+
+def one_per_specimen(rows: Iterable[ManifestRow], most: int) -> list[ManifestRow]:
+    """The first rows that are each of another specimen."""
+    chosen: dict[str, ManifestRow] = {}
+    for row in rows:
+        chosen.setdefault(row.specimen, row)
+        if len(chosen) == most:
+            break
+    return list(chosen.values())
 
 
 def write_manifest(path: Path, rows: Sequence[ManifestRow]) -> None:

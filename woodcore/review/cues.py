@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from woodcore.anatomy.finding import VERSION
+from woodcore.anatomy.layer import VERSION
 from woodcore.annotation.layers import corrected, found_layer
 from woodcore.catalog import decisions, images
 from woodcore.catalog.connection import Row, connect

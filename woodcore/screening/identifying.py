@@ -10,7 +10,7 @@ from woodcore.collection.sources import SourceFile
 from woodcore.errors import UnreadableFile
 from woodcore.jobs.runs import Run
 from woodcore.learning.features import one_image_per_core
-from woodcore.learning.manifest import ManifestRow
+from woodcore.learning.manifest import ManifestRow, one_per_specimen
 from woodcore.learning.prediction import Predictor
 from woodcore.progress import Progress, silent
 from woodcore.screening.answers import Answer, decide
@@ -76,9 +76,5 @@ class Identifier:
 
     def _references(self, label: str, likeness: np.ndarray) -> list[ManifestRow]:
         own = np.flatnonzero(self._learnt_labels == label)
-        by_specimen: dict[str, ManifestRow] = {}
-        for index in own[np.argsort(-likeness[own])]:
-            by_specimen.setdefault(self._learnt[index].specimen, self._learnt[index])
-            if len(by_specimen) == REFERENCES:
-                break
-        return list(by_specimen.values())
+        nearest_first = (self._learnt[index] for index in own[np.argsort(-likeness[own])])
+        return one_per_specimen(nearest_first, REFERENCES)

@@ -138,14 +138,19 @@ export default class Reviewer extends Workbench {
     return this.server.awaitAnswer(name, question, say, wanted).catch((error) => void (wanted() && say(error.message)));
   }
 
+  async #comparisonOf(item, say) {
+    return (item.comparison ??= await this.#ask("comparison", { image: item.hash }, say));
+  }
+
   async #compare(picture) {
     this.comparison = null;
     this.evidence.showProfiles(null);
     for (const pane of this.maps) pane.name("Heat map");
     for (const pane of [this.nearest, ...this.references]) pane.offer("References");
     if (!picture) return;
-    const comparison = await this.#ask("comparison", { image: this.item.hash }, (words) => this.maps.forEach((pane) => pane.say(words)));
-    if (!comparison) return;
+    const { item } = this;
+    const comparison = await this.#comparisonOf(item, (words) => this.maps.forEach((pane) => pane.say(words)));
+    if (!comparison || item !== this.item) return;
     this.comparison = comparison;
     this.nearest.offer("Nearest training images", "", comparison.nearest);
     [comparison.rival, comparison.label].forEach(({ name, archetypes, references }, side) => {
@@ -179,7 +184,7 @@ export default class Reviewer extends Workbench {
   // The server keeps what it has worked out, so the next image's maps are then there at once.
   async #prepareNext() {
     const [{ turn }, next, quietly] = [this, this.queue.items.get(this.index + 1), () => {}];
-    const comparison = next && (await this.#ask("comparison", { image: next.hash }, quietly));
+    const comparison = next && (await this.#comparisonOf(next, quietly));
     for (const question of comparison ? this.#questions(next, comparison) : []) {
       if (question && turn === this.turn) await this.#ask("map", question, quietly);
     }
