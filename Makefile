@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 
 .PHONY: demo serve test lint browser
@@ -24,7 +24,9 @@ browser: .venv/installed
 	|| { [ "$$(id -u)" = 0 ] && apt-get update -q && apt-get install -qy chromium; } \
 	|| $(BIN)/playwright install chromium
 
-.venv/installed: pyproject.toml requirements.txt
-	$(PYTHON) -m venv .venv
+.venv/pyvenv.cfg: .python-version
+	$(PYTHON) -m venv --clear .venv
+
+.venv/installed: .venv/pyvenv.cfg pyproject.toml requirements.txt
 	$(BIN)/pip install -e ".[dev]"
 	touch $@

@@ -3,10 +3,6 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Outcome = TypeVar("Outcome")
 
 Progress = Callable[[str, int, int], None]
 """Called with the stage in plain words, the steps done and the steps in all."""
@@ -19,7 +15,7 @@ def silent(stage: str, done: int, total: int) -> None:
     """The progress callback of a caller who is not watching."""
 
 
-def in_parallel(
+def in_parallel[Item, Outcome](
     work: Callable[[Item], Outcome],
     items: Sequence[Item],
     stage: str = "",

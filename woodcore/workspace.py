@@ -17,7 +17,7 @@ class Workspace:
     root: Path
 
     @classmethod
-    def locate(cls, folder: str | Path | None = None) -> "Workspace":
+    def locate(cls, folder: str | Path | None = None) -> Workspace:
         """The given folder, else the one in the environment, else ~/Woodcore/collection."""
         chosen = folder or os.environ.get(WORKSPACE_VARIABLE) or "~/Woodcore/collection"
         workspace = cls(Path(chosen).expanduser().resolve())

@@ -56,7 +56,7 @@ class Spots:
     def __len__(self) -> int:
         return len(self.radius)
 
-    def __getitem__(self, rows: np.ndarray) -> "Spots":
+    def __getitem__(self, rows: np.ndarray) -> Spots:
         return Spots(*(getattr(self, field.name)[rows] for field in fields(self)))
 
     def blanked(self, picture: np.ndarray) -> np.ndarray:
@@ -67,7 +67,7 @@ class Spots:
         return picture
 
     @staticmethod
-    def together(parts: Sequence["Spots"]) -> "Spots":
+    def together(parts: Sequence[Spots]) -> Spots:
         columns = zip(*(vars(part).values() for part in parts), strict=True)
         return Spots(*map(np.concatenate, columns))
 

@@ -27,7 +27,7 @@ class Surface:
     negative: bool = False
 
     @classmethod
-    def of(cls, grey: np.ndarray, wood: np.ndarray) -> "Surface":
+    def of(cls, grey: np.ndarray, wood: np.ndarray) -> Surface:
         smooth = cv2.GaussianBlur(grey, (0, 0), 0.8)
         tissue = wood & ~_wide_spots(smooth)
         ground = _usual(smooth, tissue)
@@ -35,7 +35,7 @@ class Surface:
         spread = _usual(4 * abs(smooth - ground), tissue) / 4 * 1.48
         return cls(grey, wood, ground, np.maximum(spread, _LEAST_SPREAD))
 
-    def inverted(self) -> "Surface":
+    def inverted(self) -> Surface:
         return Surface(255 - self.grey, self.wood, 255 - self.ground, self.spread, negative=True)
 
     def below(self, ground: np.ndarray, shade: np.ndarray) -> np.ndarray:

@@ -55,7 +55,7 @@ class _Kind:
     convincing: bool
 
     @classmethod
-    def of(cls, spots: Spots, area: int, needed: float) -> "_Kind":
+    def of(cls, spots: Spots, area: int, needed: float) -> _Kind:
         """Many spots of one size convince, and so do a few that are beyond doubt."""
         # A gap between pale rays has a rim too, but the tissue's own shade.
         deep = spots.depth > 0.15 * spots.contrast

@@ -69,7 +69,7 @@ def save_audit(workspace: Workspace, audit: Audit) -> None:
 def last_audit(workspace: Workspace) -> Audit | None:
     try:
         saved = json.loads(audit_file(workspace).read_bytes())
-    except (FileNotFoundError, ValueError):  # the cache may go at any time
+    except FileNotFoundError, ValueError:  # the cache may go at any time
         return None
     return replace(
         Audit(**saved),

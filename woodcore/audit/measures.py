@@ -22,7 +22,7 @@ class Measures(NamedTuple):
     landmarks: np.ndarray
 
     @classmethod
-    def in_table(cls, table: np.ndarray) -> "Measures":
+    def in_table(cls, table: np.ndarray) -> Measures:
         return cls(*np.hsplit(table, _ENDS[:-1]))
 
 

@@ -26,7 +26,7 @@ class Neighbourhood:
     likeness: Tensor
 
     @classmethod
-    def of(cls, directions: Tensor, progress: Progress) -> "Neighbourhood":
+    def of(cls, directions: Tensor, progress: Progress) -> Neighbourhood:
         found = []
         for start in range(0, len(directions), 512):
             progress("Finding similar images", start, len(directions))

@@ -61,7 +61,7 @@ def person() -> str:
     """Who is making a change: the account that Woodcore runs under."""
     try:
         return getpass.getuser()
-    except (KeyError, OSError):  # a container's user may have no name
+    except KeyError, OSError:  # a container's user may have no name
         return "unknown"
 
 

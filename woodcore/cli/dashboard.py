@@ -49,7 +49,7 @@ def _free_port(arguments: Namespace) -> int:
         try:
             with socket.create_server((arguments.host, port)) as probe:
                 return probe.getsockname()[1]
-        except (OSError, OverflowError):
+        except OSError, OverflowError:
             continue
     raise WoodcoreError(f"Port {port} is in use or not allowed. Choose another with --port.")
 

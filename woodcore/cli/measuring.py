@@ -1,15 +1,13 @@
 """`measure`."""
 
 from argparse import Namespace
-from pathlib import Path
 
 from woodcore.anatomy.finding import find_layer
 from woodcore.anatomy.measures import measure as measure_layer
 from woodcore.cli.output import show
 from woodcore.cli.pictures import read_picture
 from woodcore.collection.sheets import checked_scale
-from woodcore.collection.sources import file_on_disk
-from woodcore.errors import UnreadableFile, WoodcoreError
+from woodcore.errors import WoodcoreError
 
 _LEAST_SCALE, _MOST_SCALE = 1e-4, 1e5
 

@@ -29,7 +29,7 @@ def table(headings: Sequence[str], rows: Iterable[Iterable[object]]) -> Iterator
     cells = [headings, *(["-" if cell is None else str(cell) for cell in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
-        yield "  ".join(map(str.ljust, row, widths)).rstrip()
+        yield "  ".join(map(str.ljust, row, widths, strict=True)).rstrip()
 
 
 @contextmanager

@@ -50,7 +50,7 @@ def stored_preview(workspace: Workspace, stored: str, side: int = PREVIEW_SIDE) 
         return cached.read_bytes()
     try:
         preview = make_preview((workspace.images / stored).read_bytes(), side)
-    except (OSError, UnreadableFile):
+    except OSError, UnreadableFile:
         return None
     cache(cached, preview)
     return preview

@@ -31,14 +31,14 @@ class _Mask:
         self._image = Image.new("L", (SIDE * _OVERSAMPLING,) * 2)
         self._pen = ImageDraw.Draw(self._image)
 
-    def strokes(self, strokes: list[Stroke]) -> "_Mask":
+    def strokes(self, strokes: list[Stroke]) -> _Mask:
         for stroke in strokes:
             if width := round(stroke.width_px * _OVERSAMPLING):
                 points = [(x * _OVERSAMPLING, y * _OVERSAMPLING) for x, y in stroke.points]
                 self._pen.line(points, 255, width, joint="curve")
         return self
 
-    def vessels(self, vessels: list[Vessel], margin: float = 0) -> "_Mask":
+    def vessels(self, vessels: list[Vessel], margin: float = 0) -> _Mask:
         for vessel in vessels:
             half = np.array([vessel.diameter_px, vessel.radial_diameter_px]) / 2 + margin
             centre = np.array([vessel.x, vessel.y])
@@ -92,7 +92,8 @@ def _blemish(kind: str, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarra
         lines = [Stroke([(0, y + d - 70), (SIDE, y + d + 70)], 1.5) for d in rng.normal(0, 45, 9)]
         return 0.55 * _Mask().strokes(lines).soft(0.5), _WHITE
     if kind == "crack":
-        path = [(x + drift, 16.0 * i) for i, drift in enumerate(rng.normal(0, 2.5, 34).cumsum())]
+        drifts = rng.normal(0, 2.5, 34).cumsum().tolist()
+        path = [(x + drift, 16.0 * i) for i, drift in enumerate(drifts)]
         return _Mask().strokes([Stroke(path, 6)]).soft(0.7), _LUMEN
     if kind == "ink":
         tick = Stroke([(x - 45, y), (x - 10, y + 45), (x + 60, y - 65)], 14)

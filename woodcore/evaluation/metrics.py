@@ -37,7 +37,7 @@ def measure(
 ) -> Figures:
     """All three arrays hold one whole number for each of at least one image."""
     precision, recall, f1, support = precision_recall_fscore_support(
-        truth, predicted, labels=np.arange(classes), zero_division=0
+        truth, predicted, labels=np.arange(classes), average=None, zero_division=0
     )
     tested = support > 0
     called = np.bincount(predicted, minlength=classes)

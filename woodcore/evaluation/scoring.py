@@ -45,7 +45,7 @@ class Scoring:
         np.add.at(counts, (self.truth, self.predicted), 1)
         return counts
 
-    def among(self, hashes: Container[str]) -> "Scoring":
+    def among(self, hashes: Container[str]) -> Scoring:
         kept = [index for index, row in enumerate(self.rows) if row.hash in hashes]
         return replace(
             self,

@@ -20,7 +20,7 @@ class Question:
     @classmethod
     def about(
         cls, settings: RunSettings, method: str | None, taxon: str, against: str | None = None
-    ) -> "Question":
+    ) -> Question:
         chosen, own = find_method(settings.recipe, method), classes_called(settings, taxon)
         if against is None:
             if len(own) == len(settings.classes):

@@ -56,7 +56,7 @@ class Sight:
             box.of(weights)[:] += fade
         return np.divide(total, weights, out=np.full_like(total, np.nan), where=self.seen)
 
-    def painted_out(self, mask: np.ndarray) -> "Sight":
+    def painted_out(self, mask: np.ndarray) -> Sight:
         """Filled from the pixels around it: a flat colour would itself be a striking mark."""
         filled = cv2.inpaint(self.pixels, mask.astype(np.uint8), 2, cv2.INPAINT_TELEA)
         return replace(self, pixels=filled)

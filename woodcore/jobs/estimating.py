@@ -35,7 +35,7 @@ class Estimate:
         busy = " That was timed beside a running job, so it may be quicker." * self.shared
         return f"On {self.device} it will take up to about {most}{early}.{busy}"
 
-    def __add__(self, other: "Estimate") -> "Estimate":
+    def __add__(self, other: Estimate) -> Estimate:
         least, most = (
             self.least_seconds + other.least_seconds,
             self.most_seconds + other.most_seconds,

@@ -45,7 +45,7 @@ class Run:
     def journal(self) -> Journal:
         return read_journal(self.folder.path)
 
-    def refreshed(self) -> "Run":
+    def refreshed(self) -> Run:
         return replace(self, status=read_status(self.folder.path))
 
 

@@ -61,7 +61,7 @@ def work(workspace: Workspace, folder: RunFolder, progress: Progress = silent) -
                 _train(workspace, folder, name, report)
                 log.write("finished")
             folder.tidy()
-        except (KeyboardInterrupt, Cancelled):
+        except KeyboardInterrupt, Cancelled:
             log.write("cancelled")
             raise
         except Exception as error:

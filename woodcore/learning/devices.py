@@ -3,13 +3,11 @@
 import os
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 
 from woodcore.errors import WoodcoreError
-
-Network = TypeVar("Network", bound=Any)
 
 
 @dataclass(frozen=True)
@@ -48,7 +46,7 @@ class Device:
         mixed = self.precision != torch.float32
         return torch.autocast(self.place.type, self.precision if mixed else None, enabled=mixed)
 
-    def adapt(self, network: Network) -> Network:
+    def adapt[Network: Any](self, network: Network) -> Network:
         """Move it here, and set it up for speed."""
         if self.is_cpu and self.precision == torch.bfloat16:
             for layer in network.modules():

@@ -17,7 +17,7 @@ from woodcore.learning.manifest import ManifestRow
 from woodcore.learning.networks import Features, TokenTexture
 from woodcore.learning.originals import Original, from_original
 from woodcore.learning.recipes import Recipe
-from woodcore.progress import Item, Outcome, Progress, in_parallel
+from woodcore.progress import Progress, in_parallel
 
 # Raise it when the reader, the preprocessing or the pooling changes what a feature is.
 FEATURE_VERSION = 1
@@ -54,7 +54,7 @@ class Extractor:
         return digest.hexdigest()[:16]
 
 
-def one_image_per_core(
+def one_image_per_core[Item, Outcome](
     work: Callable[[Item], Outcome], items: Sequence[Item], stage: str, progress: Progress
 ) -> list[Outcome]:
     """Faster on a CPU than batches, and no image's result can depend on its neighbours."""

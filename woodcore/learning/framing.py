@@ -1,7 +1,7 @@
 """How an image is resized for a network, and which parts of it the network is shown."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -9,7 +9,6 @@ from PIL import Image
 from woodcore.collection.reader import read_image
 
 LONGEST_ASPECT = 4
-Pixels = TypeVar("Pixels", bound=Any)
 
 
 class Box(NamedTuple):
@@ -18,7 +17,7 @@ class Box(NamedTuple):
     height: int
     width: int
 
-    def of(self, pixels: Pixels) -> Pixels:
+    def of[Pixels: Any](self, pixels: Pixels) -> Pixels:
         return pixels[self.top : self.top + self.height, self.left : self.left + self.width]
 
 

@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from woodcore.errors import UnreadableFile, WoodcoreError
 from woodcore.learning.manifest import ManifestRow
-
-Outcome = TypeVar("Outcome")
 
 
 class Original(NamedTuple):
@@ -22,7 +20,7 @@ class Original(NamedTuple):
         return cls(image["file"], image["hash"], image["stored"])
 
 
-def from_original(
+def from_original[Outcome](
     read: Callable[[bytes], Outcome], images: Path, row: ManifestRow | Original
 ) -> Outcome:
     try:

@@ -1,12 +1,9 @@
 """The processes that train one model together. Usually there is only one."""
 
 from dataclasses import dataclass
-from typing import TypeVar
 
 import torch.distributed as dist
 from torch import Tensor, nn
-
-Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -28,7 +25,7 @@ class Team:
             dist.all_reduce(part)
         return part
 
-    def from_leader(self, value: Value) -> Value:
+    def from_leader[Value](self, value: Value) -> Value:
         carried = [value]
         if self.size > 1:
             dist.broadcast_object_list(carried)

@@ -29,7 +29,7 @@ class Atlas:
     total: int
 
     @classmethod
-    def of(cls, workspace: Workspace, run: Run) -> "Atlas":
+    def of(cls, workspace: Workspace, run: Run) -> Atlas:
         """A large collection is sampled: the run's mistakes first, then each wood in turn."""
         with connect(workspace) as catalog:
             every = sorted(images.find(catalog), key=lambda image: image["hash"])

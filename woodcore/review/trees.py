@@ -18,7 +18,7 @@ DEEPEST = 6
 @dataclass(frozen=True)
 class Tree:
     name: str = ""
-    branches: tuple["Tree", ...] = ()
+    branches: tuple[Tree, ...] = ()
     height: float = 0
     alike: bool = False
 
@@ -26,7 +26,7 @@ class Tree:
     def leaves(self) -> list[str]:
         return [leaf for branch in self.branches for leaf in branch.leaves] or [self.name]
 
-    def ordered_like(self, leaves: Sequence[str]) -> "Tree":
+    def ordered_like(self, leaves: Sequence[str]) -> Tree:
         """Branches are turned so that lines to another tree's leaves cross less."""
         turned = [branch.ordered_like(leaves) for branch in self.branches]
         turned.sort(key=lambda branch: float(np.mean(list(map(leaves.index, branch.leaves)))))

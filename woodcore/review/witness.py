@@ -45,7 +45,7 @@ class Witness:
         self._loading = threading.Lock()
         self._explainer: Explainer | None = None
 
-    def explainer(self, progress: Progress = silent) -> "Explainer":
+    def explainer(self, progress: Progress = silent) -> Explainer:
         if self._explainer is None:
             progress("Loading the model", 0, 1)
         with self._loading:
@@ -54,7 +54,7 @@ class Witness:
             self._explainer = self._explainer or Explainer(self.run.folder, self.workspace.images)
             return self._explainer
 
-    def look(self, image: Original, progress: Progress = silent) -> "Look":
+    def look(self, image: Original, progress: Progress = silent) -> Look:
         return from_original(self.explainer(progress).look, self.workspace.images, image)
 
     def opinion(self, image: Original, progress: Progress = silent) -> Opinion:

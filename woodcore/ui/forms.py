@@ -25,7 +25,7 @@ class Bench:
     viewpoint: Viewpoint
 
     @classmethod
-    def at(cls, workspace: Workspace) -> "Bench":
+    def at(cls, workspace: Workspace) -> Bench:
         """Make it before reading anything that the page shows."""
         return cls(workspace, Viewpoint(page_id(), current_version(workspace)))
 
@@ -33,7 +33,7 @@ class Bench:
         st.button(label, key=key, on_click=self.attempt, args=(decide,))
 
     @contextmanager
-    def form(self, name: str) -> Iterator["Form"]:
+    def form(self, name: str) -> Iterator[Form]:
         own = f"{name} {st.session_state.get(f'uses of {name}', 0)}"
         with st.form(own, border=False, enter_to_submit=False):
             yield Form(self, name, own)

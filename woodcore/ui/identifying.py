@@ -33,12 +33,12 @@ def choose_pictures(workspace: Workspace, run: Run) -> list[SourceFile]:
     return []
 
 
-def identifier(run: Run) -> "Identifier":
+def identifier(run: Run) -> Identifier:
     return _load(str(run.folder.path), run.status.at, run)
 
 
 @st.cache_resource(max_entries=2, show_spinner="Loading the model")
-def _load(folder: str, ended: float, _run: Run) -> "Identifier":
+def _load(folder: str, ended: float, _run: Run) -> Identifier:
     from woodcore.screening.identifying import Identifier  # the other pages need no torch
 
     return Identifier(_run)
@@ -47,7 +47,7 @@ def _load(folder: str, ended: float, _run: Run) -> "Identifier":
 def show_identification(
     workspace: Workspace,
     file: SourceFile,
-    result: "Identification",
+    result: Identification,
     archetypes: dict[str, list[Row]],
 ) -> None:
     answer = result.answer
@@ -78,7 +78,7 @@ def show_identification(
                 gallery(workspace, _references(candidate, archetypes), side=125)
 
 
-def _references(candidate: "Candidate", archetypes: dict[str, list[Row]]) -> list[Tile]:
+def _references(candidate: Candidate, archetypes: dict[str, list[Row]]) -> list[Tile]:
     """Archetypes, and then the most similar learnt images."""
     chosen = {
         image["stored"]: Tile(

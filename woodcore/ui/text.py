@@ -8,7 +8,6 @@ from typing import Literal
 import streamlit as st
 
 from woodcore.errors import WoodcoreError, describe
-from woodcore.progress import Item
 
 
 def notice(*paragraphs: str, tone: Literal["plain", "info", "warning", "error"] = "info") -> None:
@@ -29,7 +28,7 @@ def taxon_heading(name: str) -> None:
     st.html(f'<div class="wc-name" role="heading" aria-level="2">{escape(name)}</div>')
 
 
-def one_page(items: Sequence[Item], per_page: int, key: str | None = None) -> Sequence[Item]:
+def one_page[Item](items: Sequence[Item], per_page: int, key: str | None = None) -> Sequence[Item]:
     """With the buttons that turn the page, if there are several."""
     pages = -(-len(items) // per_page)
     page = st.pagination(pages, key=key) if pages > 1 else 1

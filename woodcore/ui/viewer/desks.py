@@ -28,7 +28,7 @@ from woodcore.ui.viewer.errands import Errands
 from woodcore.workspace import Workspace
 
 Asked = dict[str, Any]
-DESKS: "WeakValueDictionary[str, Desk]" = WeakValueDictionary()
+DESKS: WeakValueDictionary[str, Desk] = WeakValueDictionary()
 _UNSEEN = 255
 
 

@@ -39,7 +39,7 @@ def _picture(request: Request) -> Response:
         try:
             left, top, right, bottom = map(int, size.split(","))
             picture = stored_detail(workspace, stored, (left, top, right, bottom))
-        except (ValueError, WoodcoreError, OSError):
+        except ValueError, WoodcoreError, OSError:
             picture = None
     if picture is None:
         raise HTTPException(404)

@@ -154,7 +154,7 @@ export default class Reviewer extends Workbench {
     this.comparison = comparison;
     this.nearest.offer("Nearest training images", "", comparison.nearest);
     [comparison.rival, comparison.label].forEach(({ name, archetypes, references }, side) => {
-      const role = archetypes ? "Archetypes of " : "No archetype; nearest ";
+      const role = archetypes ? "Archetypes of " : "Nearest ";
       this.references[side].offer(name ? role : "References", name, references, "There is no image to compare it with.");
     });
     this.evidence.showProfiles(comparison);
@@ -223,14 +223,14 @@ export default class Reviewer extends Workbench {
     this.element = el(
       "div",
       { className: "viewer", tabIndex: -1 },
-      el("div", { className: "row" }, this.moveButtons(), el("i"), mapping, el("i"), press("h", "Vessels"), press("0", "Fit"), press("?", "Keys")),
+      el("div", { className: "row" }, this.moveButtons(), el("i"), mapping, el("i"), press("h", "Vessels")),
       this.problems,
       this.trouble,
       this.board,
       this.ended,
       el("div", { className: "row marks causes" }, causes),
       this.status,
-      el("div", { className: "row footing" }, this.recorded, el("i"), legend),
+      el("div", { className: "row footing" }, this.recorded, el("i"), legend, press("0", "Fit"), press("?", "Keys")),
       this.evidence.element,
       this.keys,
     );

@@ -134,7 +134,7 @@ export class Stage {
   #drawBar() {
     this.bar.hidden = !(this.picture && this.micrometres && this.zoom);
     if (this.bar.hidden) return;
-    const most = (SCALE_BAR_PX / this.zoom) * this.micrometres;
+    const most = (Math.min(SCALE_BAR_PX, this.element.clientWidth / 4) / this.zoom) * this.micrometres;
     const power = 10 ** Math.floor(Math.log10(most));
     const round = power * [5, 2, 1].find((step) => step * power <= most);
     this.bar.textContent = length(round);
