@@ -6,7 +6,6 @@ from woodcore.jobs.advice import next_step
 from woodcore.jobs.runs import list_runs, run_in_use
 from woodcore.ui.navigation import go_to
 from woodcore.ui.results import accuracy_text
-from woodcore.ui.runs import describe_run
 from woodcore.ui.session import current_workspace
 from woodcore.ui.tables import taxa_table
 from woodcore.ui.text import notice
@@ -44,7 +43,7 @@ with model:
     st.subheader("Model in use", anchor=False)
     if run := run_in_use(workspace):
         evaluation = evaluate(run)
-        notice(describe_run(run), tone="plain")
+        notice(run.description, tone="plain")
         with st.container(horizontal=True):
             for rank in run.folder.settings.ranks[:2]:
                 st.metric(f"{rank.capitalize()} accuracy", accuracy_text(evaluation.at(rank)))

@@ -1,10 +1,10 @@
 import streamlit as st
 
-from woodcore.curation.marking import archetypes_of_classes
 from woodcore.jobs.runs import finished_runs, run_to_identify_with
-from woodcore.ui.identifying import choose_pictures, identifier, show_identification
+from woodcore.screening.screener import Screener
+from woodcore.ui.identifying import ask_scale, identify, show_results
 from woodcore.ui.navigation import go_to
-from woodcore.ui.runs import describe_run
+from woodcore.ui.pictures import choose_pictures
 from woodcore.ui.session import current_workspace
 from woodcore.ui.text import notice
 
@@ -16,18 +16,15 @@ if not finished_runs(workspace):
     st.stop()
 
 run = run_to_identify_with(workspace)
-notice(
-    f"With {describe_run(run)}. Take the picture as the collection's were taken. It is not added "
-    "to the collection.",
-    tone="plain",
-)
-pictures = choose_pictures(workspace, run)
-references = archetypes_of_classes(workspace, run.folder.manifest, run.folder.settings.rank)
-model = identifier(run)  # loads while the person looks for a picture
-for picture, result in zip(pictures, model.identify(pictures), strict=True):
-    show_identification(workspace, picture, result, references)
-if pictures:
-    st.caption(
-        "Beside each name are its archetypes, or else its most similar images. The model knows "
-        "only the woods that it has learnt, so this is a lead and not a determination."
+notice(f"With {run.description}. Take pictures as the collection's were taken.", tone="plain")
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    claimed = st.text_input(
+        "Name on the manifest, if any", placeholder="Scientific or trade name", width=340
     )
+    scale = ask_scale(run)
+    piece = st.checkbox("The pictures show one piece of wood")
+chosen = choose_pictures(workspace, run)
+screener = Screener(workspace, run)
+claim = screener.claim(claimed)
+found = identify(run, chosen, scale, piece)
+show_results(screener, [screener.screen(own, claim) for own in found])

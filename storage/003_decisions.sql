@@ -33,6 +33,7 @@ CREATE TABLE decisions (
 --                             ray angle    degrees clockwise from vertical; false: cannot be measured
 --                             ray spacing  pixels
 --   look-alikes    a list of names     true, or false to take a default group away
+--   cites          "table"             {as_of, origin, listings, covers}, in place of the bundled one
 CREATE TABLE facts (
     decision TEXT NOT NULL,
     kind TEXT NOT NULL,

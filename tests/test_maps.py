@@ -23,7 +23,7 @@ from woodcore.explain.questions import Question
 from woodcore.jobs.launching import train_now
 from woodcore.jobs.runs import delete_run, finished_run, use_run
 from woodcore.learning.originals import Original
-from woodcore.learning.prediction import load_model
+from woodcore.learning.prediction import Examiner
 from woodcore.review.witness import Witness
 
 KHAYA = "Khaya ivorensis"
@@ -130,7 +130,7 @@ def test_a_convolutional_backbone_of_one_s_own_is_mapped(imported, small, tmp_pa
 def test_grad_cam_is_the_package_s(imported, small):
     run, content = train_now(imported, small("deit")), wood()
     ours = heat_of(run, imported, content, "gradcam", KHAYA, "Cedrela odorata").cells
-    model, labels = load_model(run.folder)[0], run.folder.settings.labels
+    model, labels = Examiner(run.folder).model, run.folder.settings.labels
     theirs = pytorch_grad_cam.GradCAM(
         model,
         [layer_to_map(model)],

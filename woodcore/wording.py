@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import date, datetime
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
@@ -42,7 +42,11 @@ def duration(seconds: float) -> str:
 def moment(seconds: float) -> str:
     """From seconds since 1970, in this computer's time zone."""
     when = datetime.fromtimestamp(seconds)
-    return f"{when.day} {when:%b %Y, %H:%M}"
+    return f"{day(when)}, {when:%H:%M}"
+
+
+def day(when: date) -> str:
+    return f"{when.day} {when:%b %Y}"
 
 
 def change_in_odds(fall: float) -> str:

@@ -39,6 +39,13 @@ def holdings(connection: Connection, filters: Filters | None = None) -> Holdings
     return Holdings(**rows(connection, query, values)[0])
 
 
+def marking(connection: Connection) -> tuple[int, int]:
+    """The images with a mark, and the taxa with an archetype."""
+    query = "SELECT count(mark), count(DISTINCT taxon) FILTER (mark = 'archetype') FROM collection"
+    marked, with_archetype = connection.execute(query).fetchall()[0]
+    return marked, with_archetype
+
+
 def any_held(connection: Connection) -> bool:
     return bool(connection.execute("SELECT 1 FROM images LIMIT 1").fetchall())
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from woodcore.cli.output import open_workspace, progress_bars, show
+from woodcore.cli.output import destination, open_workspace, progress_bars, show
 from woodcore.cli.pictures import read_picture
 from woodcore.collection.reader import read_image
 from woodcore.errors import WoodcoreError
@@ -65,9 +65,7 @@ def explain(arguments: Namespace) -> None:
 
 
 def _destination(given: str, suffix: str, image: str) -> Path:
-    place = Path(given).expanduser()
-    if place.suffix.lower() != suffix:
-        raise WoodcoreError(f"{given} does not end in {suffix}. Name a file that does.")
+    place = destination(given, suffix)
     if place.exists() and place.samefile(Path(image).expanduser()):
         raise WoodcoreError(f"{given} is the image itself, which would be lost. Name another file.")
     return place

@@ -3,12 +3,14 @@
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
+from typing import Any
 
 from woodcore.cli.output import open_workspace, show, table
 from woodcore.evaluation.marks import figures_by_mark
 from woodcore.evaluation.results import Evaluation, evaluate
 from woodcore.jobs.retraining import changes_since
 from woodcore.jobs.runs import finished_run
+from woodcore.screening.trial import CLAIM_TITLES, Trial, answer_titles
 from woodcore.wording import counted, percent
 
 _MOST_CONFUSIONS = 10
@@ -17,7 +19,7 @@ _MOST_CONFUSIONS = 10
 def evaluate_run(arguments: Namespace) -> None:
     workspace = open_workspace(arguments)
     evaluation = evaluate(finished_run(workspace, arguments.run), arguments.source)
-    document, lines = evaluation.as_json(), list(figure_lines(evaluation))
+    document, lines = figures_json(evaluation), list(figure_lines(evaluation))
     if arguments.by_mark:
         document["marks"] = {}
         for mark, own in figures_by_mark(workspace, evaluation.at()).items():
@@ -26,6 +28,10 @@ def evaluate_run(arguments: Namespace) -> None:
     if changes := changes_since(workspace, evaluation.run):
         print(changes, file=sys.stderr)
     show(arguments, document, lines)
+
+
+def figures_json(evaluation: Evaluation) -> dict[str, Any]:
+    return evaluation.as_json() | Trial(evaluation).as_json()
 
 
 def figure_lines(evaluation: Evaluation) -> Iterator[str]:
@@ -48,6 +54,17 @@ def figure_lines(evaluation: Evaluation) -> Iterator[str]:
             )
             for name, scoring in ways.items()
             if (figures := scoring.figures)
+        ),
+    )
+    yield ""
+    trial = Trial(evaluation)
+    shares, titles = trial.answer_shares() | trial.claim_shares, answer_titles(settings.rank)
+    yield from table(
+        ("in screening", "share", "95% interval", "images"),
+        (
+            (title, percent(share.value), share.interval, f"{share.count} of {share.images}")
+            for key, title in (titles | CLAIM_TITLES).items()
+            if (share := shares[key])
         ),
     )
     yield ""

@@ -5,10 +5,12 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
+from woodcore.errors import WoodcoreError
 from woodcore.progress import Progress
 from woodcore.vocabulary import SYNTHETIC_NOTICE
 from woodcore.workspace import Workspace
@@ -23,6 +25,16 @@ def open_workspace(arguments: Namespace) -> Workspace:
 
 def show(arguments: Namespace, document: object, lines: Iterable[str]) -> None:
     print(json.dumps(document, indent=1) if arguments.json else "\n".join(lines), flush=True)
+
+
+def destination(given: str, *suffixes: str) -> Path:
+    """The suffix is checked, so that a slip overwrites no file of another kind."""
+    place = Path(given).expanduser()
+    if place.suffix.lower() not in suffixes:
+        raise WoodcoreError(
+            f"{given} does not end in {' or '.join(suffixes)}. Name a file that does."
+        )
+    return place
 
 
 def table(headings: Sequence[str], rows: Iterable[Iterable[object]]) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """The commands and their options."""
 
 from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction
+from datetime import date
 
 from woodcore import __version__
 from woodcore.explain.methods import METHODS
@@ -64,9 +65,16 @@ def build_parser() -> ArgumentParser:
         audit.add_argument(
             f"--{verdict}", metavar="ID", nargs="+", default=[], help=f"{verdict} these findings"
         )
-    identify = command("identify", "screening:identify", "name the wood in pictures")
-    identify.add_argument("paths", metavar="PATH", nargs="+", help="images, folders or zips")
-    identify.add_argument("--run", help="default: the run in use")
+    _add_identify(command("identify", "screening:identify", "name the wood in pictures"))
+    cases = command("cases", "cases:cases", "list the screening cases")
+    cases.add_argument("--referred", action="store_true", help="only those that await an anatomist")
+    _add_case(command("case", "cases:case", "show, refer, answer or print a case"))
+    _add_cites(command("cites", "listings:cites", "show or replace the CITES listings"))
+    report = command("report", "reporting:report", "write a run's report for a manager")
+    _add_run_and_out(report, "F.html, or the tables alone as F.xlsx or as CSV in F.zip")
+    export = command("export", "exporting:model", "write a model to take to the field")
+    export.add_argument("what", choices=["model"])
+    _add_run_and_out(export, "a zip with the ONNX model, its rule and its card")
     _add_explain(command("explain", "explaining:explain", "show where a model looks in a picture"))
     measure = command("measure", "measuring:measure", "find and measure the vessels and rays")
     measure.add_argument("image", metavar="IMAGE")
@@ -86,6 +94,41 @@ def _add_common(parser: ArgumentParser) -> None:
         help="default: $WOODCORE_WORKSPACE, or else ~/Woodcore/collection",
     )
     add("--json", action="store_true", default=SUPPRESS, help="print one JSON document")
+
+
+def _add_identify(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", metavar="PATH", nargs="+", help="images, folders or zips")
+    add("--run", help="default: the run in use")
+    add("--claim", metavar="TAXON", help="the name on the manifest, to be checked")
+    add("--piece", action="store_true", help="the pictures show one piece: give one answer")
+    add("--um-per-px", type=float, metavar="X", help="the scale, in micrometres per pixel")
+    add("--case", metavar="REFERENCE", help="keep the result as a case")
+
+
+def _add_case(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("number", metavar="NUMBER", type=int)
+    add("--refer", metavar="QUESTION", nargs="?", const="", help="refer it to an anatomist")
+    add("--opinion", metavar="TEXT", help="record the anatomist's opinion")
+    add("--out", metavar="F.html", help="write its printable page")
+
+
+def _add_cites(parser: ArgumentParser) -> None:
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--replace", metavar="FILE", help="with an export from Species+ or the CITES Checklist")
+    add("--bundled", action="store_true", help="go back to Woodcore's own table")
+    parser.add_argument(
+        "--date",
+        type=date.fromisoformat,
+        metavar="YYYY-MM-DD",
+        help="the day of the export (default: the one in its name)",
+    )
+
+
+def _add_run_and_out(parser: ArgumentParser, out: str) -> None:
+    parser.add_argument("run", metavar="RUN", nargs="?", help="default: the run in use")
+    parser.add_argument("--out", metavar="FILE", required=True, help=out)
 
 
 def _add_serving(parser: ArgumentParser) -> None:

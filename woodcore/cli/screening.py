@@ -1,40 +1,64 @@
 """`identify`."""
 
 import os
+import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from woodcore.cli.output import open_workspace, progress_bars, show
+from woodcore.collection.sheets import checked_scale
 from woodcore.collection.sources import SourceFile, file_on_disk, open_path
 from woodcore.errors import WoodcoreError
 from woodcore.jobs.runs import run_to_identify_with
-from woodcore.wording import chance
+from woodcore.screening.cases import checked_reference, open_case
+from woodcore.screening.screener import SCALE_UNUSED, Screener, Screening
+from woodcore.wording import chance, listed
 
 
 def identify(arguments: Namespace) -> None:
-    run = run_to_identify_with(open_workspace(arguments), arguments.run)
+    workspace = open_workspace(arguments)
+    run = run_to_identify_with(workspace, arguments.run)
     files = [file for path in arguments.paths for file in _files(path)]
     if not files:
         raise WoodcoreError(f"There are no files in {', '.join(arguments.paths)}.")
+    scale = (
+        None if arguments.um_per_px is None else checked_scale(arguments.um_per_px, "--um-per-px")
+    )
+    if scale and not run.folder.settings.fields_of_view:
+        print(SCALE_UNUSED, file=sys.stderr)
+    if arguments.case is not None:
+        checked_reference(arguments.case)
+        if len(files) > 1 and not arguments.piece:
+            raise WoodcoreError("A case is one piece of wood. If these show one, add --piece.")
+    screener = Screener(workspace, run)
+    claim = screener.claim(arguments.claim)
 
     from woodcore.screening.identifying import Identifier  # mistakes above need not wait for torch
 
     with progress_bars() as progress:
-        results = Identifier(run).identify(files, progress)
-    lines = []
-    for result in results:
-        lines.append(f"{result.file}: {result.answer.taxon or 'no answer'}")
-        if result.answer.reason:
-            lines.append(f"  {result.answer.reason}")
-        lines += [f"  {chance(guess.probability):>8}  {guess.taxon}" for guess in result.top]
-    about = {"run": run.name, "synthetic": run.folder.settings.synthetic}
+        found = Identifier(run).identify(files, progress, um_per_px=scale, piece=arguments.piece)
+    results = [screener.screen(own, claim) for own in found]
+    lines = [line for result in results for line in _lines(result)]
+    about = {"run": run.name, "synthetic": run.folder.settings.synthetic, "case": None}
+    if arguments.case and found[0].top:
+        about["case"] = number = open_case(screener, results[0], arguments.case).number
+        lines.append(f"Kept as case {number}. To print it: woodcore case {number} --out case.html")
     show(arguments, [result.as_json() | about for result in results], lines)
-    if not any(result.top for result in results):
-        raise WoodcoreError(
-            f"No image could be read. {results[0].file}: {results[0].answer.reason}"
-        )
+    if not any(own.top for own in found):
+        raise WoodcoreError(f"No image could be read. {found[0].file}: {found[0].reason}")
+
+
+def _lines(result: Screening) -> Iterator[str]:
+    found = result.identification
+    yield f"{listed(picture.file.path for picture in found.pictures)}: {found.headline}"
+    said = [found.reason, *found.set_aside]
+    if found.answer.taxon:
+        said += [f"{chance(guess.probability):>8}  {guess.taxon}" for guess in found.top]
+    if result.verdict:
+        said.append(f"{result.verdict.title}. {result.verdict.why}")
+    yield from (f"  {line}" for line in [*said, *(f"CITES: {s}" for s in result.cites)] if line)
 
 
 def _files(given: str) -> Iterator[SourceFile]:

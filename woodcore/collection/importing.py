@@ -24,7 +24,7 @@ def save_import(
     with connect(workspace, write=True):
         pass  # the catalog comes first: it is what marks the folder as a workspace
     distinct = list({arrival.hash: arrival for arrival in plan.arrivals}.values())
-    in_parallel(partial(_store, workspace), distinct, "Saving the images", progress)
+    in_parallel(partial(store_original, workspace), distinct, "Saving the images", progress)
     rows = [arrival.as_row() for arrival in plan.arrivals]
     with connect(workspace, write=True) as catalog:
         for specimen, taxon in plan.redetermined.items():
@@ -35,7 +35,7 @@ def save_import(
         entries.assign_families(catalog, plan.given_families)
 
 
-def _store(workspace: Workspace, arrival: Arrival) -> None:
+def store_original(workspace: Workspace, arrival: Arrival) -> None:
     original = workspace.images / arrival.stored
     if original.exists() and content_hash(original.read_bytes()) == arrival.hash:
         return

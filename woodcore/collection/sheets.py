@@ -60,14 +60,19 @@ def open_sheet(path: str | Path) -> Sheet:
     return read_sheet(place.name, place.read_bytes())
 
 
-def read_sheet(name: str, content: bytes) -> Sheet:
-    workbook = name.lower().endswith(WORKBOOK_SUFFIXES)
+def tables_in(name: str, content: bytes) -> list[_Table]:
+    """Each way of reading the file as cells. The right one is the one that shows the headings."""
     try:
-        tables = _worksheets(content) if workbook else _delimited(content)
+        workbook = name.lower().endswith(WORKBOOK_SUFFIXES)
+        return _worksheets(content) if workbook else _delimited(content)
     except (CalamineError, csv.Error) as error:
         raise WoodcoreError(
             f"{name} could not be read as a sheet ({error}). Save it again as CSV or xlsx."
         ) from error
+
+
+def read_sheet(name: str, content: bytes) -> Sheet:
+    workbook, tables = name.lower().endswith(WORKBOOK_SUFFIXES), tables_in(name, content)
     headed = [
         (table, top, columns)
         for table in tables
@@ -111,7 +116,7 @@ def _worksheets(content: bytes) -> list[_Table]:
 
 
 def _delimited(content: bytes) -> list[_Table]:
-    """The text cut at each usual separator. The right cut is the one that shows the headings."""
+    """The text cut at each usual separator."""
     text = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     if text is None:
         raise csv.Error("it is not UTF-8 or Windows text")

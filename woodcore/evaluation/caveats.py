@@ -47,5 +47,25 @@ def caveats(folder: RunFolder, tested: Sequence[ManifestRow]) -> list[str]:
     return notes + left_out_notes(settings.left_out)
 
 
+def limits_in_the_field(folder: RunFolder) -> list[str]:
+    """For someone who has only an answer, or the exported model."""
+    notes = [
+        "The model knows only the woods that it has learnt. It refuses most others, but may give "
+        "one the name of a look-alike."
+    ]
+    if any(row.provisional for row in folder.manifest):
+        notes.append("It was tested on images without specimen numbers, which flatters it.")
+    return notes + one_source_notes(folder)
+
+
+def one_source_notes(folder: RunFolder) -> list[str]:
+    if len(sources := {row.source for row in folder.manifest}) > 1:
+        return []
+    return [
+        f"All its images come from one source ({sources.pop()}), so it is untested on any other "
+        "camera."
+    ]
+
+
 def left_out_notes(left_out: dict[str, int]) -> list[str]:
     return [f"Left out: {counted(number, 'image')} {why}." for why, number in left_out.items()]

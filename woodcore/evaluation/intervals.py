@@ -24,6 +24,29 @@ class Estimate:
 
 
 @dataclass(frozen=True)
+class Share(Estimate):
+    """Of images, with what lies behind it."""
+
+    count: int
+    images: int
+    specimens: int
+
+    def as_json(self) -> dict[str, object]:
+        counts = {"count": self.count, "n": self.images, "specimens": self.specimens}
+        return {"share": self.value, "interval": [self.low, self.high]} | counts
+
+
+def share_of(chosen: np.ndarray, specimens: Sequence[str]) -> Share | None:
+    if not specimens:
+        return None
+    names, owners = np.unique(specimens, return_inverse=True)
+    estimate = over_specimens(float(chosen.mean()), owners, np.ones(len(owners)))
+    return Share(
+        **vars(estimate), count=int(chosen.sum()), images=len(owners), specimens=len(names)
+    )
+
+
+@dataclass(frozen=True)
 class Mean:
     """Of a figure that is not a share."""
 

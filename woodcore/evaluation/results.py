@@ -12,6 +12,7 @@ from woodcore.evaluation.caveats import caveats
 from woodcore.evaluation.intervals import Estimate
 from woodcore.evaluation.scoring import Scoring, score
 from woodcore.jobs.runs import Run
+from woodcore.learning.evidence import Evidence
 from woodcore.learning.manifest import ManifestRow
 from woodcore.vocabulary import RANKS
 from woodcore.wording import listed
@@ -23,6 +24,8 @@ class Evaluation:
     rows: list[ManifestRow]
     probabilities: np.ndarray
     caveats: list[str]
+    measures: list[np.ndarray]
+    """The rest of each image's `Evidence`."""
     patches: tuple[list[ManifestRow], np.ndarray] | None = None
     """For a recipe that cuts patches: the image of each, and its probabilities."""
 
@@ -31,6 +34,10 @@ class Evaluation:
         settings = self.run.folder.settings
         rank = rank or settings.rank
         return score(self.rows, self.probabilities, settings.classes, rank, by_sum=by_sum)
+
+    def evidence(self) -> list[Evidence]:
+        logs = np.log(self.probabilities.clip(1e-30))
+        return list(map(Evidence.of, logs, *self.measures, strict=True))
 
     def patches_at(self, rank: str | None = None) -> Scoring | None:
         settings = self.run.folder.settings
@@ -58,7 +65,8 @@ def evaluate(run: Run, source: str | None = None) -> Evaluation:
     rows = run.folder.test_rows
     try:
         predictions = load_file(run.folder.predictions)
-    except (FileNotFoundError, SafetensorError) as error:
+        measures = [predictions[name] for name in ("distances", "likeness", "clarity")]
+    except (FileNotFoundError, SafetensorError, KeyError) as error:
         raise WoodcoreError(f"{run.title} has lost its predictions. Train again.") from error
     kept = [index for index, row in enumerate(rows) if source in (None, row.source)]
     if source is not None and not kept:
@@ -72,8 +80,8 @@ def evaluate(run: Run, source: str | None = None) -> Evaluation:
         wanted = np.isin(predictions["patch_images"], kept)
         cut_from = [rows[index] for index in predictions["patch_images"][wanted]]
         patches = cut_from, predictions["patch_probabilities"][wanted]
-    probabilities = predictions["probabilities"][kept]
-    return Evaluation(run, tested, probabilities, caveats(run.folder, tested), patches)
+    probabilities, notes = predictions["probabilities"][kept], caveats(run.folder, tested)
+    return Evaluation(run, tested, probabilities, notes, [own[kept] for own in measures], patches)
 
 
 def _rank_json(scoring: Scoring) -> dict[str, Any]:

@@ -79,6 +79,7 @@ def freeze_run(
         groups=list(options.groups),
         keep_genus_only=options.keep_genus_only,
         corrected_after_dispute=corrected,
+        fields_of_view=selection.fields_of_view,
         study=study,
         device=options.device,
         seed=options.seed,

@@ -3,14 +3,16 @@
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 
-from woodcore.catalog import entries, models
+from woodcore.catalog import cases, entries, models
 from woodcore.catalog.connection import Connection, connect
 from woodcore.collection.names import tidy
 from woodcore.errors import WoodcoreError
 from woodcore.jobs.status import ACTIVE, PREFIX, Status, read_status, run_folders
 from woodcore.learning.journal import Journal, read_journal
 from woodcore.learning.run_folder import RunFolder
+from woodcore.wording import counted
 from woodcore.workspace import Workspace
 
 
@@ -31,6 +33,24 @@ class Run:
     @property
     def title(self) -> str:
         return f"Run {self.number}"
+
+    @property
+    def recipe_title(self) -> str:
+        recipe = self.folder.settings.recipe
+        return recipe.title + ", augmented" * (recipe.augment and recipe.augmentation == "kilic")
+
+    @property
+    def description(self) -> str:
+        """It may hold a person's words, so show it as plain text."""
+        settings = self.folder.settings
+        plural = {"species": "species", "genus": "genera", "family": "families"}[settings.rank]
+        woods = counted(len(settings.classes), settings.rank, plural)
+        return " · ".join(filter(None, (self.title, self.given_name, self.recipe_title, woods)))
+
+    @property
+    def started(self) -> datetime:
+        """In this computer's time zone."""
+        return datetime.fromisoformat(self.folder.settings.created).astimezone()
 
     @property
     def active(self) -> bool:
@@ -120,6 +140,10 @@ def delete_run(workspace: Workspace, name: str) -> Run:
             raise WoodcoreError(f"{run.title} is in use. Put another run in use first.")
         if run.status.state in ACTIVE:
             raise WoodcoreError(f"{run.title} is {run.status.state}. Cancel it first.")
+        if screened := cases.screened_with(catalog, run.name):
+            raise WoodcoreError(
+                f"{run.title} screened {counted(screened, 'case')}, so it is kept as their record."
+            )
         entries.record_deletion(catalog, run.name)
         # One step, so that a crash leaves no half of a run.
         run.folder.path.rename(workspace.runs / f".deleted-{run.name}")

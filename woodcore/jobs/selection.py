@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from woodcore.catalog.connection import Row
 from woodcore.collection.names import tidy
 from woodcore.errors import WoodcoreError
+from woodcore.jobs.fields import fields_of_view
 from woodcore.jobs.grouping import Lineage, grouped
 from woodcore.jobs.options import TrainOptions
 from woodcore.learning.framing import kept_part
@@ -27,6 +28,7 @@ class Selection:
     kind: str
     plane: str
     newly_dealt: dict[str, str]
+    fields_of_view: list[list[float]]
 
     def sentence(self) -> str:
         uses = Counter(row.use for row in self.manifest)
@@ -113,7 +115,9 @@ def select(
             f"A model needs training images of at least two woods that differ in {options.rank}, "
             f"and there {'is one' if classes else 'are none'}.{reasons} Import more named images."
         )
-    return Selection(manifest, classes, test_split, left_out, kind, plane, dealt)
+    learnt = [image for image in images if splits[image["specimen"]] != test_split]
+    fields = fields_of_view(learnt)
+    return Selection(manifest, classes, test_split, left_out, kind, plane, dealt, fields)
 
 
 def _commonest_view(images: Sequence[Row], options: TrainOptions) -> tuple[str, str]:

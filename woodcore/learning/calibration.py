@@ -1,4 +1,4 @@
-"""Making a head's scores into honest probabilities, using images that it did not see."""
+"""Honest probabilities, and the bars for an answer, from images that a head did not see."""
 
 import math
 from collections import Counter
@@ -9,6 +9,8 @@ import torch
 from scipy.optimize import minimize_scalar
 from torch import Tensor
 
+from woodcore.learning.discriminant import Discriminant
+from woodcore.learning.evidence import Bar, Limits
 from woodcore.learning.head import fit_head
 from woodcore.learning.references import References
 from woodcore.learning.run_folder import Calibration
@@ -16,7 +18,8 @@ from woodcore.learning.splits import deal_folds
 from woodcore.progress import Progress
 
 FOLDS = 5
-UNFAMILIAR_SHARE = 0.05
+# The shares of held-out images of known woods that are given up to keep strangers out.
+REFUSED_A_SPECIES, REFUSED_A_GENUS = 0.10, 0.05
 
 
 @torch.no_grad()
@@ -42,11 +45,10 @@ def calibrate(
             continue
         folds = torch.tensor(deal_folds(groups, list(map(str, labels.tolist())), FOLDS, seed))
         folds[~usable] = -1
-        scores, likeness = _out_of_fold(features, labels, classes, folds, shrinkage, progress)
+        found = _out_of_fold(features, labels, classes, folds, shrinkage, progress)
+        scores, likeness, distances = (part[usable] for part in found)
         independent = sum(count for count in per_class.values() if count > 1)
-        return calibration_from(
-            held_out, scores[usable], labels[usable], likeness[usable], independent
-        )
+        return calibration_from(held_out, scores, labels[usable], likeness, distances, independent)
     return uncalibrated(fit_head(features, labels, classes, shrinkage)(features), labels)
 
 
@@ -55,13 +57,21 @@ def calibration_from(
     scores: Tensor,
     labels: Tensor,
     likeness: Tensor,
+    distances: Tensor,
     independent: int,
 ) -> Calibration:
     """From held-out images, of which `independent` do not share a specimen."""
+    distance = distances.gather(1, scores.argmax(1, keepdim=True))[:, 0]
+    bars = (set_bar(likeness, distance, share) for share in (REFUSED_A_SPECIES, REFUSED_A_GENUS))
     temperature = fit_temperature(scores, labels, independent)
-    return Calibration(
-        held_out, len(labels), temperature, float(likeness.quantile(UNFAMILIAR_SHARE))
-    )
+    return Calibration(held_out, len(labels), temperature, Limits(next(bars), next(bars)))
+
+
+def set_bar(likeness: Tensor, distance: Tensor, refused: float) -> Bar:
+    """Both tests are equally strict, and together they refuse this share of the images."""
+    places = torch.minimum(likeness.argsort().argsort(), (-distance).argsort().argsort())
+    each = float(places.float().quantile(refused)) / max(len(places) - 1, 1)
+    return Bar(float(likeness.quantile(each)), float(distance.quantile(1 - each)))
 
 
 def uncalibrated(scores: Tensor, labels: Tensor) -> Calibration:
@@ -95,15 +105,18 @@ def _out_of_fold(
     folds: Tensor,
     shrinkage: float,
     progress: Progress,
-) -> tuple[Tensor, Tensor]:
-    """Each image's class scores, and its likeness to the nearest image of another fold."""
+) -> tuple[Tensor, Tensor, Tensor]:
+    """Each image's class scores, likeness and distances, by the images of the other folds."""
     scores, likeness = torch.zeros(len(labels), classes), torch.zeros(len(labels))
+    distances = torch.zeros_like(scores)
     for fold in range(FOLDS):
         progress("Checking how sure the model may be", fold, FOLDS)
         held = folds == fold
         if not held.any():
             continue
-        head = fit_head(features[~held], labels[~held], classes, shrinkage)
-        scores[held] = head(features[held])
-        likeness[held] = References.of(features[~held]).nearest(features[held])
-    return scores, likeness
+        learnt, taught, unseen = features[~held], labels[~held], features[held]
+        head = fit_head(learnt, taught, classes, shrinkage)
+        scores[held] = head(unseen)
+        likeness[held] = References.of(learnt).nearest(unseen)
+        distances[held] = Discriminant.of(head, learnt, taught).distances(unseen)
+    return scores, likeness, distances

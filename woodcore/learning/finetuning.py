@@ -10,6 +10,8 @@ from torch import Tensor
 from woodcore.learning.calibration import calibration_from, uncalibrated
 from woodcore.learning.checkpoints import Tensors, read_checkpoint
 from woodcore.learning.devices import Device
+from woodcore.learning.discriminant import Discriminant
+from woodcore.learning.head import fit_head
 from woodcore.learning.learner import Learner
 from woodcore.learning.loop import Loop
 from woodcore.learning.model import WoodModel
@@ -62,9 +64,13 @@ def fine_tune(
         learnt, validating, tested = map(described, ("learn", "validate", "test"))
         patches = _tested_patches(learner, sampler, progress)
     model.cpu()
-    references = References.of(learnt.mean(1))
-    calibration = _calibrate(model, folder, references, learnt, validating)
-    return Outcome(model, calibration, references, tested, patches)
+    features, taught = learnt.mean(1), torch.tensor(folder.labels_of(folder.learnt_rows))
+    references = References.of(features)
+    # A trained head says nothing of how a wood's images spread, so a quick one is fitted for that.
+    head = fit_head(features, taught, len(settings.classes), settings.recipe.shrinkage)
+    discriminant = Discriminant.of(head, features, taught)
+    calibration = _calibrate(model, folder, references, discriminant, learnt, validating)
+    return Outcome(model, calibration, references, discriminant, tested, patches)
 
 
 @contextmanager
@@ -96,7 +102,12 @@ def _tested_patches(learner: Learner, sampler: Sampler, progress: Progress) -> T
 
 @torch.no_grad()
 def _calibrate(
-    model: WoodModel, folder: RunFolder, references: References, learnt: Tensor, validating: Tensor
+    model: WoodModel,
+    folder: RunFolder,
+    references: References,
+    discriminant: Discriminant,
+    learnt: Tensor,
+    validating: Tensor,
 ) -> Calibration:
     rows = folder.validation_rows
     if not rows:
@@ -109,5 +120,6 @@ def _calibrate(
         model.image_scores(validating),
         torch.tensor(folder.labels_of(rows)),
         references.nearest(validating.mean(1)),
+        discriminant.distances(validating.mean(1)),
         len(specimens),
     )

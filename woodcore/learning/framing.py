@@ -40,7 +40,9 @@ class Framing:
 
     def decode(self, content: bytes) -> np.ndarray:
         """An image file, resized to cover the frame: height × width × RGB bytes."""
-        image = read_image(content, max(self.height, self.width))
+        return self.resize(read_image(content, max(self.height, self.width)))
+
+    def resize(self, image: Image.Image) -> np.ndarray:
         if self.fit == "squeeze":
             return np.array(image.resize((self.width, self.height), Image.Resampling.BILINEAR))
         top, left, height, width = kept_part(image.width, image.height)
@@ -58,6 +60,9 @@ class Framing:
             round(along * room) for room in (shape[0] - self.height, shape[1] - self.width)
         )
         return Box(top, left, self.height, self.width)
+
+    def views_of(self, pixels: np.ndarray) -> np.ndarray:
+        return np.stack([box.of(pixels) for box in self.boxes(pixels.shape)])
 
     def boxes(self, shape: tuple[int, ...]) -> list[Box]:
         """The views from which a decoded image is identified."""

@@ -82,8 +82,7 @@ class MapTexture(Features):
 
 def views_of(pixels: np.ndarray, framing: Framing) -> Tensor:
     """Of a decoded image."""
-    views = np.stack([box.of(pixels) for box in framing.boxes(pixels.shape)])
-    return torch.from_numpy(views).permute(0, 3, 1, 2) / 255
+    return torch.from_numpy(framing.views_of(pixels)).permute(0, 3, 1, 2) / 255
 
 
 def build_features(recipe: Recipe, weights: Path | None) -> Features:

@@ -1,14 +1,18 @@
 """What every recipe leaves in its run folder."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 import torch
 from torch import Tensor
 
 from woodcore.learning.checkpoints import Tensors, write_tensors
+from woodcore.learning.clarity import clarities, standard_setters, with_standard
+from woodcore.learning.discriminant import Discriminant
 from woodcore.learning.model import WoodModel
 from woodcore.learning.references import References
 from woodcore.learning.run_folder import Calibration, RunFolder
+from woodcore.progress import Progress
 
 
 @dataclass(frozen=True)
@@ -16,16 +20,30 @@ class Outcome:
     model: WoodModel
     calibration: Calibration
     references: References
+    discriminant: Discriminant
     tested: Tensor
     """The features of the test images: images × views × size."""
     patches: Tensors = field(default_factory=dict)
 
     @torch.no_grad()
-    def save(self, folder: RunFolder) -> None:
-        self.model.temperature.fill_(self.calibration.temperature)
-        probabilities = self.model.image_scores(self.tested).softmax(1)
-        folder.save_calibration(self.calibration)
+    def save(self, folder: RunFolder, images: Path, cache: Path, progress: Progress) -> None:
+        usual, calibration = standard_setters(folder.learnt_rows), self.calibration
+        rows = [*usual, *folder.test_rows]
+        clarity = clarities(self.model.features, rows, images, cache, progress)
+        if calibration.limits:
+            limits = with_standard(calibration.limits, clarity[: len(usual)])
+            calibration = replace(calibration, limits=limits)
+
+        progress("Saving the model", 0, 1)
+        self.model.temperature.fill_(calibration.temperature)
+        predictions = {
+            "probabilities": self.model.image_scores(self.tested).softmax(1),
+            "distances": self.discriminant.distances(self.tested.mean(1)),
+            "likeness": self.references.nearest(self.tested.mean(1)),
+            "clarity": clarity[len(usual) :],
+        }
+        folder.save_calibration(calibration)
         write_tensors(folder.weights, self.model.state_dict())
-        directions = self.references.directions.half()
-        write_tensors(folder.references, vars(self.references) | {"directions": directions})
-        write_tensors(folder.predictions, {"probabilities": probabilities} | self.patches)
+        compact = replace(self.references, directions=self.references.directions.half())
+        write_tensors(folder.references, vars(compact) | vars(self.discriminant))
+        write_tensors(folder.predictions, predictions | self.patches)

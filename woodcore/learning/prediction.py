@@ -1,18 +1,21 @@
 """A trained model, loaded from its run folder alone."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 
 import numpy as np
 import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file
+from torch import Tensor, nn
 
-from woodcore.errors import WoodcoreError
+from woodcore.learning.clarity import clarity_of
 from woodcore.learning.devices import Device
+from woodcore.learning.discriminant import Discriminant
+from woodcore.learning.evidence import Evidence
 from woodcore.learning.features import Extractor, cached_features
-from woodcore.learning.model import WoodModel, build_model
+from woodcore.learning.model import build_model
 from woodcore.learning.networks import views_of
 from woodcore.learning.originals import Original
 from woodcore.learning.references import References
@@ -22,35 +25,54 @@ from woodcore.progress import Progress
 
 @dataclass(frozen=True)
 class Prediction:
-    log_probabilities: np.ndarray
-    """Of each of the run's classes."""
+    evidence: Evidence
     likeness: np.ndarray
     """To each of the run's learnt images, from -1 to 1."""
 
     @property
     def probabilities(self) -> np.ndarray:
-        return np.exp(self.log_probabilities)
+        return self.evidence.probabilities
 
 
-def load_model(folder: RunFolder) -> tuple[WoodModel, References]:
-    try:
-        weights = load_file(folder.weights)
-        references = load_file(folder.references)
-    except (FileNotFoundError, SafetensorError) as error:
-        raise WoodcoreError(
-            f"The model of {folder.path.name} is missing or damaged. Train again, and put the "
-            "new run in use."
-        ) from error
-    model = build_model(folder.settings.recipe, len(folder.settings.classes), None)
-    model.load_state_dict(weights)
-    return model, References(**{name: part.float() for name, part in references.items()})
+class Examiner(nn.Module):
+    """From the views of one picture to all that an answer rests on."""
+
+    def __init__(self, folder: RunFolder) -> None:
+        super().__init__()
+        try:
+            weights = load_file(folder.weights)
+            saved = {name: part.float() for name, part in load_file(folder.references).items()}
+            self.references = References(*(saved[part.name] for part in fields(References)))
+            self.discriminant = Discriminant(*(saved[part.name] for part in fields(Discriminant)))
+        except (FileNotFoundError, SafetensorError, KeyError) as error:
+            raise folder.damaged() from error
+        self.model = build_model(folder.settings.recipe, len(folder.settings.classes), None)
+        self.model.load_state_dict(weights)
+        self.eval()
+
+    def forward(self, views: Tensor) -> tuple[Tensor, ...]:
+        """The fields of `Evidence`."""
+        return self.weigh(views, self.model.features(views))[:-1]
+
+    def weigh(self, views: Tensor, features: Tensor) -> tuple[Tensor, ...]:
+        """The same, and last the likeness to each learnt image."""
+        whole = features.mean(0, keepdim=True)
+        likeness = self.references.likeness(whole)[0]
+        return (
+            self.model.image_scores(features[None])[0].log_softmax(0),
+            self.discriminant.distances(whole)[0],
+            likeness.amax(0),
+            clarity_of(views),
+            likeness,
+        )
 
 
 def directions_of(
     folder: RunFolder, originals: Sequence[Original], images: Path, cache: Path, progress: Progress
 ) -> np.ndarray:
     """Each image in a run's feature space. The run has kept those of the images that it learnt."""
-    model, references = load_model(folder)
+    examiner = Examiner(folder)
+    model, references = examiner.model, examiner.references
     known = dict(zip((row.hash for row in folder.learnt_rows), references.directions, strict=True))
     others = [image for image in originals if image.hash not in known]
     extract = Extractor(model.features, folder.settings.recipe, Device.named("cpu"))
@@ -61,8 +83,8 @@ def directions_of(
 
 class Predictor:
     def __init__(self, folder: RunFolder) -> None:
-        self.model, self._references = load_model(folder)
-        recipe = folder.settings.recipe
+        self._examiner = Examiner(folder)
+        self.model, recipe = self._examiner.model, folder.settings.recipe
         # On the processor, which leaves a graphics card to training.
         self._extract = Extractor(self.model.features, recipe, Device.named("cpu"))
 
@@ -72,6 +94,6 @@ class Predictor:
     @torch.inference_mode()
     def of_pixels(self, pixels: np.ndarray) -> Prediction:
         """Of a decoded image."""
-        views = self._extract.of_views(views_of(pixels, self.model.features.framing))
-        scores = self.model.image_scores(views[None])[0].log_softmax(0)
-        return Prediction(scores.numpy(), self._references.likeness(views.mean(0)).numpy())
+        views = views_of(pixels, self.model.features.framing)
+        *evidence, likeness = self._examiner.weigh(views, self._extract.of_views(views))
+        return Prediction(Evidence.of(*(part.numpy() for part in evidence)), likeness.numpy())

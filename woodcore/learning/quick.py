@@ -7,6 +7,7 @@ from torch import Tensor
 
 from woodcore.learning.calibration import calibrate
 from woodcore.learning.devices import Device
+from woodcore.learning.discriminant import Discriminant
 from woodcore.learning.features import Extractor, cached_features
 from woodcore.learning.head import LinearHead, fit_head
 from woodcore.learning.model import WoodModel
@@ -29,7 +30,8 @@ def train_quickly(
     features = cached_features(extract, [*rows, *folder.test_rows], images, cache, progress)
     learnt, tested = features[: len(rows)], features[len(rows) :]
     model.head, calibration = quick_head(learnt, folder, progress)
-    return Outcome(model, calibration, References.of(learnt), tested[:, None])
+    discriminant = Discriminant.of(model.head, learnt, torch.tensor(folder.labels_of(rows)))
+    return Outcome(model, calibration, References.of(learnt), discriminant, tested[:, None])
 
 
 def quick_head(

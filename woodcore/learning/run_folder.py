@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
 from woodcore.errors import WoodcoreError
 from woodcore.files import write_atomically
+from woodcore.learning.evidence import Limits
 from woodcore.learning.manifest import ManifestRow, read_manifest, write_manifest
 from woodcore.learning.recipes import Recipe
 from woodcore.learning.weights import download
@@ -43,6 +44,8 @@ class RunSettings:
     keep_genus_only: bool = False
     corrected_after_dispute: int = 0
     """Test specimens that were renamed or left out after a model had disagreed with them."""
+    fields_of_view: list[list[float]] = field(default_factory=list)
+    """The usual width and height in µm of each main source's images, where its scale is known."""
 
     @property
     def ranks(self) -> tuple[str, ...]:
@@ -59,8 +62,8 @@ class Calibration:
     """What was kept from the heads whose scores set the temperature."""
     images: int
     temperature: float
-    familiar_from: float | None
-    """A picture less like every learnt image than this gets no answer. None: no picture does."""
+    limits: Limits | None
+    """None where nothing could be held out, and so no picture gets an answer."""
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,18 @@ class RunFolder:
 
     @cached_property
     def calibration(self) -> Calibration:
-        return Calibration(**json.loads((self.path / "calibration.json").read_bytes()))
+        try:
+            saved = json.loads((self.path / "calibration.json").read_bytes())
+            limits = saved.pop("limits")
+            return Calibration(**saved, limits=limits and Limits.from_json(limits))
+        except (FileNotFoundError, ValueError, KeyError) as error:
+            raise self.damaged() from error
+
+    def damaged(self) -> WoodcoreError:
+        return WoodcoreError(
+            f"The model of {self.path.name} is missing or damaged. Train again, and put the new "
+            "run in use."
+        )
 
     @property
     def learnt_rows(self) -> list[ManifestRow]:
@@ -100,12 +114,12 @@ class RunFolder:
 
     @property
     def references(self) -> Path:
-        """The features of `learnt_rows`."""
+        """The features of `learnt_rows`, and the means of their classes."""
         return self.path / "references.safetensors"
 
     @property
     def predictions(self) -> Path:
-        """The class probabilities of `test_rows`, and of patches cut from them."""
+        """The evidence on each of `test_rows`, and the probabilities of patches cut from them."""
         return self.path / "predictions.safetensors"
 
     @property

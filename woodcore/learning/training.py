@@ -33,8 +33,7 @@ def train(
         elif team.leads:
             outcome = train_quickly(model, folder, images, cache, device, progress)
     if team.leads:
-        progress("Saving the model", 0, 1)
-        outcome.save(folder)
+        outcome.save(folder, images, cache, progress)
         recorder.log("Finished.")
         recorder.publish(final=True)
 

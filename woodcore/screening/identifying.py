@@ -1,80 +1,106 @@
-"""The likeliest woods for pictures that are not in the collection."""
+"""Running a model on pictures that are not in the collection."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
 
 import numpy as np
 
 from woodcore.collection.sources import SourceFile
-from woodcore.errors import UnreadableFile
+from woodcore.errors import UnreadableFile, WoodcoreError
 from woodcore.jobs.runs import Run
+from woodcore.learning.evidence import Evidence
 from woodcore.learning.features import one_image_per_core
 from woodcore.learning.manifest import ManifestRow, one_per_specimen
-from woodcore.learning.prediction import Predictor
+from woodcore.learning.prediction import Prediction, Predictor
 from woodcore.progress import Progress, silent
-from woodcore.screening.answers import Answer, decide
+from woodcore.screening.answers import RETAKE, Answer, Rule, likeliest
+from woodcore.screening.identifications import Candidate, Identification, Picture
+from woodcore.screening.scales import OutOfScale, tiles_of
 
 CANDIDATES = 3
 REFERENCES = 3
+MOST_OF_A_PIECE = 50
 
 
 @dataclass(frozen=True)
-class Candidate:
-    taxon: str
-    probability: float
-    references: list[ManifestRow]
-    """The taxon's learnt images that are most like the picture, each of another specimen."""
-
-
-@dataclass(frozen=True)
-class Identification:
-    file: str
-    top: list[Candidate]
-    """Empty if the file could not be read."""
-    answer: Answer
-
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "file": self.file,
-            "top": [{"taxon": c.taxon, "probability": c.probability} for c in self.top],
-            "answer": self.answer.taxon,
-            "reason": self.answer.reason,
-            "verdict": None,
-        }
+class _Look:
+    picture: Picture
+    prediction: Prediction | None = None
+    counts: bool = False
 
 
 class Identifier:
     """Slow to make and quick to use. Threads may share one."""
 
     def __init__(self, run: Run) -> None:
-        self._folder = run.folder
+        self._settings = settings = run.folder.settings
+        self._rule = Rule(settings.classes, settings.rank, run.folder.calibration.limits)
         self._predict = Predictor(run.folder)
         self._learnt = run.folder.learnt_rows
-        self._learnt_labels = np.array([row.label for row in self._learnt])
+        self._learnt_labels = np.array(run.folder.labels_of(self._learnt))
 
     def identify(
-        self, files: Sequence[SourceFile], progress: Progress = silent
+        self,
+        files: Sequence[SourceFile],
+        progress: Progress = silent,
+        *,
+        um_per_px: float | None = None,
+        piece: bool = False,
     ) -> list[Identification]:
-        return one_image_per_core(self._identify, files, "Identifying", progress)
+        """One result for each file, or with `piece` one for them all."""
+        scale = um_per_px if self._settings.fields_of_view else None
+        look = partial(self._look, scale)
+        if not piece:
+            return one_image_per_core(
+                lambda file: self._conclude([look(file)], scale), files, "Identifying", progress
+            )
+        if len(files) > MOST_OF_A_PIECE:
+            raise WoodcoreError(
+                f"One piece can have up to {MOST_OF_A_PIECE} pictures, and these are "
+                f"{len(files):,}. Choose only the pictures of that piece."
+            )
+        looks = one_image_per_core(look, files, "Identifying", progress)
+        return [self._conclude(looks, scale)] if files else []
 
-    def _identify(self, file: SourceFile) -> Identification:
+    def _look(self, um_per_px: float | None, file: SourceFile) -> _Look:
+        framing, fields = self._predict.model.features.framing, self._settings.fields_of_view
         try:
-            prediction = self._predict(file.read())
+            content = file.read()
+            tiles = tiles_of(content, framing, um_per_px, fields)
+        except OutOfScale as error:
+            return _Look(Picture(file, fault=f"Not used, because {error}."), self._predict(content))
         except UnreadableFile as error:
-            return Identification(file.path, [], Answer(None, f"Not read, because {error}."))
-        settings, chances = self._folder.settings, prediction.probabilities
-        labels = settings.labels
+            return _Look(Picture(file, False, f"Not read, because {error}."))
+        each = [self._predict.of_pixels(tile) for tile in tiles]
+        evidence = Evidence.pooled([own.evidence for own in each])
+        alone = self._rule.decide(evidence)
+        picture = Picture(file, fault=alone.reason if alone.doubt in RETAKE else None)
+        return _Look(picture, Prediction(evidence, _nearest(each)), counts=True)
+
+    def _conclude(self, looks: Sequence[_Look], um_per_px: float | None) -> Identification:
+        pictures = [look.picture for look in looks]
+        counted = [look.prediction for look in looks if look.prediction and look.counts]
+        seen = counted or [look.prediction for look in looks if look.prediction]
+        if not seen:
+            return Identification(pictures, [], Answer())
+        answer, evidence = self._rule.decide_piece([own.evidence for own in seen])
+        chances, likeness = evidence.probabilities, _nearest(seen)
         top = [
             Candidate(
-                labels[i], float(chances[i]), self._references(labels[i], prediction.likeness)
+                self._settings.classes[i][self._settings.rank],
+                float(chances[i]),
+                self._references(i, likeness),
             )
-            for i in np.argsort(-chances, kind="stable")[:CANDIDATES]
+            for i in likeliest(evidence, CANDIDATES)
         ]
-        nearest, familiar_from = prediction.likeness.max(), self._folder.calibration.familiar_from
-        return Identification(file.path, top, decide(chances, nearest, settings, familiar_from))
+        return Identification(pictures, top, answer if counted else Answer(), um_per_px)
 
-    def _references(self, label: str, likeness: np.ndarray) -> list[ManifestRow]:
+    def _references(self, label: int, likeness: np.ndarray) -> list[ManifestRow]:
         own = np.flatnonzero(self._learnt_labels == label)
         nearest_first = (self._learnt[index] for index in own[np.argsort(-likeness[own])])
         return one_per_specimen(nearest_first, REFERENCES)
+
+
+def _nearest(predictions: Sequence[Prediction]) -> np.ndarray:
+    return np.max([prediction.likeness for prediction in predictions], 0)

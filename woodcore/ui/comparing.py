@@ -23,7 +23,7 @@ from woodcore.ui.estimates import show_estimate
 from woodcore.ui.gallery import paged_gallery, run_tile
 from woodcore.ui.navigation import go_to, page
 from woodcore.ui.run_options import choose_images, choose_settings
-from woodcore.ui.runs import pick_run, recipe_title
+from woodcore.ui.runs import pick_run
 from woodcore.ui.tables import table
 from woodcore.ui.text import notice
 from woodcore.wording import counted, percent
@@ -102,7 +102,7 @@ def study_results(studies: Sequence[Study]) -> None:
         )
     st.caption("On this collection's test images. They are not the paper's images or figures.")
     by_rank = study.paper == "ravindran"
-    names = (recipe_title(run) + f", {run.folder.settings.rank}" * by_rank for run in study.runs)
+    names = (run.recipe_title + f", {run.folder.settings.rank}" * by_rank for run in study.runs)
     validation_curves(dict(zip(names, study.runs, strict=True)), "study")
 
 

@@ -1,40 +1,58 @@
 """The parts of the Identify page."""
 
-import random
+from collections.abc import Sequence
 from html import escape
 from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from woodcore.catalog.connection import Row
 from woodcore.collection.previews import make_preview
-from woodcore.collection.sources import SourceFile, file_on_disk, open_uploads
+from woodcore.errors import UnreadableFile
 from woodcore.jobs.runs import Run
-from woodcore.ui.gallery import Tile, gallery, run_tile
-from woodcore.ui.text import notice, one_page
+from woodcore.reports.parts import Table
+from woodcore.reports.spreadsheets import as_csv
+from woodcore.screening.cases import LONGEST_REFERENCE, open_case
+from woodcore.screening.identifications import Identification, Picture
+from woodcore.screening.screener import SCREENING_ONLY, Screener, Screening
+from woodcore.ui.gallery import Tile, gallery
+from woodcore.ui.navigation import page
+from woodcore.ui.pictures import Chosen, start_afresh
+from woodcore.ui.progress import progress_bar
+from woodcore.ui.tables import table
+from woodcore.ui.text import expected_failures, notice, one_page
 from woodcore.wording import chance
-from woodcore.workspace import Workspace
 
 if TYPE_CHECKING:
-    from woodcore.screening.identifying import Candidate, Identification, Identifier
+    from woodcore.screening.identifying import Identifier
 
 _PER_PAGE = 5
 _REFERENCES = 3
+_PICTURES_SHOWN = 8
 
 
-def choose_pictures(workspace: Workspace, run: Run) -> list[SourceFile]:
-    uploads = st.file_uploader("Drop a picture of the wood here", accept_multiple_files=True)
-    if uploads:
-        files = open_uploads((upload.name, upload.getvalue()) for upload in uploads).files
-        return list(one_page(files, _PER_PAGE))
-    if (tested := run.folder.test_rows) and st.button("Or try one of the test images"):
-        row = random.choice(tested)
-        return [file_on_disk(workspace.images / row.stored, f"A test image labelled {row.taxon}")]
-    return []
+def ask_scale(run: Run) -> float | None:
+    if not run.folder.settings.fields_of_view:
+        return None
+    return st.number_input(
+        "Scale in µm per pixel, if known",
+        min_value=0.001,
+        value=None,
+        format="%g",
+        width=240,
+        help="The pictures are then brought to the scale that the model has learnt.",
+    )
 
 
-def identifier(run: Run) -> Identifier:
-    return _load(str(run.folder.path), run.status.at, run)
+def identify(run: Run, chosen: Chosen, scale: float | None, piece: bool) -> list[Identification]:
+    """Kept while the pictures stay the same, so that typing a claim costs nothing."""
+    choice, files = chosen
+    model = _load(str(run.folder.path), run.status.at, run)  # while the person finds a picture
+    asked = (run.name, choice, scale, piece)
+    if st.session_state.get("identified", [None])[0] != asked:
+        with progress_bar() as progress:
+            found = model.identify(files, progress, um_per_px=scale, piece=piece)
+        st.session_state["identified"] = asked, found
+    return st.session_state["identified"][1]
 
 
 @st.cache_resource(max_entries=2, show_spinner="Loading the model")
@@ -44,47 +62,102 @@ def _load(folder: str, ended: float, _run: Run) -> Identifier:
     return Identifier(_run)
 
 
-def show_identification(
-    workspace: Workspace,
-    file: SourceFile,
-    result: Identification,
-    archetypes: dict[str, list[Row]],
-) -> None:
-    answer = result.answer
-    if not result.top:
-        notice(f"{file.path}: {answer.reason}", tone="error")
-        return
-    picture, candidates = st.container(border=True).columns([1, 2.2], gap="medium")
-    with picture:
-        gallery(workspace, [Tile(make_preview(file.read()), details=[file.path])], side=240)
-    with candidates:
-        if answer.taxon:
-            notice(f"Most likely {answer.taxon}. {answer.reason or ''}")
-        else:
-            notice(
-                f"No answer. {answer.reason}",
-                "These are only the nearest of the woods that the model knows.",
-                tone="warning",
-            )
-        for candidate in result.top:
-            name, references = st.columns([1, 2.2])
-            name.html(
-                f'<div class="{"" if answer.taxon else "wc-unsure"}">'
-                f'<div class="wc-name">{escape(candidate.taxon)}</div>'
-                f'<div class="wc-bar"><div style="width: {candidate.probability:.1%}"></div></div>'
-                f"{chance(candidate.probability)}</div>"
-            )
-            with references:
-                gallery(workspace, _references(candidate, archetypes), side=125)
+def show_results(screener: Screener, results: Sequence[Screening]) -> None:
+    if len(results) > 1:
+        _overview(results)
+    for number, result in one_page([*enumerate(results)], _PER_PAGE):
+        found = result.identification
+        if not found.top:
+            notice(f"{found.file}: {found.reason}", tone="error")
+            continue
+        with st.container(border=True):
+            _answer(screener, result)
+            _comparison(screener, found)
+            _keeping(screener, result, number)
+    if results:
+        st.caption(SCREENING_ONLY)
+        st.button("Start a new screening", on_click=start_afresh)
 
 
-def _references(candidate: Candidate, archetypes: dict[str, list[Row]]) -> list[Tile]:
-    """Archetypes, and then the most similar learnt images."""
-    chosen = {
-        image["stored"]: Tile(
-            image["stored"], details=("Archetype", *filter(None, [image["accession"]]))
+def _overview(results: Sequence[Screening]) -> None:
+    rows = [
+        {
+            "File": own.identification.file,
+            "Answer": own.identification.headline,
+            **({"Verdict": own.verdict.title} if own.verdict else {}),
+            "Reason": own.identification.reason or "",
+        }
+        for own in results
+    ]
+    table(rows)
+    answers = Table("Answers", rows)
+    st.download_button("Download as CSV", lambda: as_csv(answers), "answers.csv", on_click="ignore")
+
+
+def _answer(screener: Screener, result: Screening) -> None:
+    found, verdict = result.identification, result.verdict
+    parts = [(verdict.name, verdict.title, verdict.why)] if verdict else []
+    named = f"Looks like {found.headline}" if found.answer.taxon else found.headline
+    parts.append(("named" if found.answer.taxon else "refused", named, found.reason or ""))
+    for kind, title, words in parts:
+        st.html(
+            f'<div class="wc-answer wc-{kind}" role="status"><b>{escape(title)}</b>'
+            f"<p>{escape(words)}</p></div>"
         )
-        for image in archetypes.get(candidate.taxon, [])
-    }
-    similar = [run_tile(row) for row in candidate.references if row.stored not in chosen]
-    return [*chosen.values(), *similar][:_REFERENCES]
+    notice(*(f"Not counted. {words}" for words in found.set_aside), tone="warning")
+    notice(*(f"CITES. {words}" for words in result.cites), tone="plain")
+
+
+def _comparison(screener: Screener, found: Identification) -> None:
+    own, known = st.columns([1, 2.2], gap="medium")
+    with own:
+        tiles = [_tile(picture) for picture in found.pictures[:_PICTURES_SHOWN] if picture.readable]
+        gallery(screener.workspace, tiles, side=200 if len(tiles) == 1 else 100)
+    with known:
+        if found.answer.taxon:
+            _candidates(screener, found)
+            return
+        # Closed, and without probabilities: a refused guess must not pass for an answer.
+        with st.expander("The nearest woods that the model knows. None of them is an answer"):
+            nearest = [own for candidate in found.top for own in screener.references(candidate, 1)]
+            tiles = [Tile(own.stored, own.taxon, [own.caption]) for own in nearest]
+            gallery(screener.workspace, tiles, side=90)
+
+
+def _candidates(screener: Screener, found: Identification) -> None:
+    """Under a genus alone, no species is shown as the likely one."""
+    for candidate in found.top:
+        name, references = st.columns([1, 2.2])
+        odds = (
+            f'<div class="wc-bar"><div style="width: {candidate.probability:.1%}"></div></div>'
+            f"{chance(candidate.probability)}"
+        )
+        name.html(
+            f'<div class="wc-name">{escape(candidate.taxon)}</div>'
+            + ("For comparison" if found.answer.doubt else odds)
+        )
+        with references:
+            shown = screener.references(candidate, _REFERENCES)
+            gallery(screener.workspace, [Tile(own.stored, "", [own.caption]) for own in shown], 90)
+
+
+def _tile(picture: Picture) -> Tile:
+    try:
+        return Tile(make_preview(picture.file.read()), details=[picture.file.path])
+    except UnreadableFile:  # it has gone from its folder since
+        return Tile("", details=[picture.file.path])
+
+
+def _keeping(screener: Screener, result: Screening, number: int) -> None:
+    with (
+        st.form(f"keep {number}", border=False),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
+        label = "Shipment or case reference"
+        reference = st.text_input(label, max_chars=LONGEST_REFERENCE, width=300)
+        keep = st.form_submit_button("Keep as a case", type="primary")
+    if keep:
+        with expected_failures():
+            case = open_case(screener, result, reference)
+            start_afresh()
+            st.switch_page(page("Cases"), query_params={"case": str(case.number)})

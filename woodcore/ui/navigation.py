@@ -24,6 +24,8 @@ PAGES = {
     "Review": ("review.py", "troubleshoot"),
     "Compare": ("compare.py", "compare_arrows"),
     "Identify": ("identify.py", "search"),
+    "Cases": ("cases.py", "folder_open"),
+    "Reports": ("reports.py", "summarize"),
 }
 _HERE = Path(__file__).parent
 

@@ -1,7 +1,6 @@
 """Showing runs, choosing one, and naming or deleting it."""
 
 from collections.abc import Sequence
-from datetime import datetime
 from typing import Any
 
 import streamlit as st
@@ -12,25 +11,12 @@ from woodcore.learning.settings import changed_settings
 from woodcore.ui.results import accuracy_text
 from woodcore.ui.tables import table
 from woodcore.ui.text import expected_failures
-from woodcore.wording import counted, duration, listed, moment
+from woodcore.wording import duration, listed, moment
 from woodcore.workspace import Workspace
 
 
 def started(run: Run) -> str:
-    return moment(datetime.fromisoformat(run.folder.settings.created).timestamp())
-
-
-def recipe_title(run: Run) -> str:
-    recipe = run.folder.settings.recipe
-    return recipe.title + ", augmented" * (recipe.augment and recipe.augmentation == "kilic")
-
-
-def describe_run(run: Run) -> str:
-    """It may hold a person's words, so show it as plain text."""
-    settings = run.folder.settings
-    plural = {"species": "species", "genus": "genera", "family": "families"}[settings.rank]
-    woods = counted(len(settings.classes), settings.rank, plural)
-    return " · ".join(filter(None, (run.title, run.given_name, recipe_title(run), woods)))
+    return moment(run.started.timestamp())
 
 
 def particulars(run: Run) -> list[str]:
@@ -48,7 +34,7 @@ def pick_run(label: str, runs: Sequence[Run], index: int = 0, **options: Any) ->
     """From the newest down."""
     by_name = {run.name: run for run in reversed(runs)}
     name = st.selectbox(
-        label, by_name, index, lambda n: describe_run(by_name[n]), width=420, **options
+        label, by_name, index, lambda n: by_name[n].description, width=420, **options
     )
     return by_name[name]
 
@@ -86,7 +72,7 @@ def history(runs: Sequence[Run], in_use: Run | None) -> None:
             {
                 "Run": run.title + (" (in use)" if in_use and run.name == in_use.name else ""),
                 "Name": run.given_name,
-                "Recipe": recipe_title(run),
+                "Recipe": run.recipe_title,
                 "Started": started(run),
                 "State": run.status.state,
                 "Took": duration(run.journal.seconds) if run.finished else None,

@@ -20,7 +20,7 @@ from woodcore.ui.estimates import show_estimate
 from woodcore.ui.navigation import go_to
 from woodcore.ui.progress import bar_content, progress_bar
 from woodcore.ui.results import accuracy_text
-from woodcore.ui.runs import describe_run, particulars, recipe_title, started
+from woodcore.ui.runs import particulars, started
 from woodcore.ui.text import expected_failures, notice, typed_path
 from woodcore.wording import counted, duration
 from woodcore.workspace import Workspace
@@ -101,7 +101,7 @@ def log(run: Run) -> None:
 def _row(workspace: Workspace, run: Run, remark: str = "") -> None:
     """A run with what can be done to it."""
     with st.container(horizontal=True, vertical_alignment="center"):
-        notice(describe_run(run), *filter(None, [remark]), tone="plain")
+        notice(run.description, *filter(None, [remark]), tone="plain")
         with expected_failures():
             label = "Train here instead" if run.status.packed else "Resume"
             if not run.active and st.button(label, key=f"resume {run.name}"):
@@ -120,7 +120,7 @@ def how_it_went(evaluation: Evaluation, rank: str) -> None:
         f", at {journal.images_per_second:.1f} images a second" if journal.images_per_second else ""
     )
     facts = [
-        f"{recipe_title(run)}, started {started(run)}. It took {duration(journal.seconds)} on "
+        f"{run.recipe_title}, started {started(run)}. It took {duration(journal.seconds)} on "
         f"{journal.device}{pace}.",
         recipe.weights.sentence(),
         *particulars(run),

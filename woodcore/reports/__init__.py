@@ -1,0 +1,1 @@
+"""What a manager reads, and what an officer prints."""

@@ -1,0 +1,51 @@
+"""The parts of the Reports page."""
+
+import io
+from functools import partial
+
+import streamlit as st
+
+from woodcore.jobs.runs import Run
+from woodcore.reports.documents import report_file, section_html, summary_html
+from woodcore.reports.rendering import render
+from woodcore.reports.report import Report
+from woodcore.ui.progress import progress_bar
+from woodcore.ui.text import expected_failures, notice
+from woodcore.workspace import Workspace
+
+_FILES = {".html": "Report to print", ".xlsx": "Tables as xlsx", ".zip": "Tables as CSV"}
+
+
+def downloads(report: Report) -> None:
+    for suffix, label in _FILES.items():
+        content, name = partial(report_file, report, suffix), f"{report.run.name}-report{suffix}"
+        st.download_button(label, content, name, icon=":material/download:", on_click="ignore")
+
+
+def show_report(workspace: Workspace, report: Report) -> None:
+    st.html(f"<style>{render('paper.css')}</style>")
+    titles = ["Summary", *(section.title for section in report.sections), "To the field"]
+    summary, *others, field = st.tabs(titles)
+    summary.html(summary_html(report))
+    for tab, section in zip(others, report.sections, strict=True):
+        tab.html(section_html(report, section))
+    with field:
+        _exporting(workspace, report.run)
+
+
+def _exporting(workspace: Workspace, run: Run) -> None:
+    st.write(
+        "The model can run on another computer or in an app, without Woodcore or a network. The "
+        "zip holds it as ONNX, with its rule for refusing and a card that states its data, "
+        "figures, limits and licence."
+    )
+    if st.button("Prepare the model"):
+        with expected_failures():
+            with progress_bar() as progress:
+                progress("Starting", 0, 1)
+                from woodcore.field.exporting import export_model  # the report needs no torch
+
+                exported = export_model(workspace, run, stream := io.BytesIO(), progress)
+            notice(exported.sentence())
+            name = f"{run.name}-model.zip"
+            st.download_button("Download it", stream, name, type="primary", on_click="ignore")
