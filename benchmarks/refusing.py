@@ -25,11 +25,20 @@ from woodcore.collection.genera import timber_genera
 from woodcore.collection.names import parse_taxon
 from woodcore.learning.run_folder import RunFolder
 
+NOMINAL_SCALE = 20  # the true one is unknown, and only ratios matter here
+
 
 class Bench:
     def __init__(self, data: Path, workspace: Path, recipe: str) -> None:
         self.phone, self.workspace, self.recipe = data / "swfu21/phone", workspace, recipe
-        self.run("import", self.phone, "--sheet", data / "swfu21/phone-split.csv")
+        self.run(
+            "import",
+            self.phone,
+            "--sheet",
+            data / "swfu21/phone-split.csv",
+            "--um-per-px",
+            NOMINAL_SCALE,
+        )
 
     def run(self, *words: object) -> Any:
         with redirect_stdout(io.StringIO()) as printed:
@@ -40,9 +49,9 @@ class Bench:
     def train(self, *options: str) -> RunFolder:
         return RunFolder(Path(self.run("train", "--recipe", self.recipe, *options)["folder"]))
 
-    def answers(self, run: RunFolder, *paths: Path) -> list[tuple[str, str | None]]:
+    def answers(self, run: RunFolder, *words: object) -> list[tuple[str, str | None]]:
         """With the wood that each picture's folder names."""
-        results = self.run("identify", *paths, "--run", run.path.name)
+        results = self.run("identify", *words, "--run", run.path.name)
         return [(_wood_of(Path(own["file"])), own["answer"]) for own in results if own["top"]]
 
 
@@ -78,6 +87,30 @@ def other_things() -> Iterator[Image.Image]:
         yield Image.fromarray(grain.clip(0, 255).astype(np.uint8)).resize((300, 300))
 
 
+def rescaled(bench: Bench, run: RunFolder, scratch: Path) -> None:
+    """Each test image as a closer view (its middle), and as a wider one (nine of it, turned)."""
+    for name, scale in (("closer", NOMINAL_SCALE / 2), ("wider", NOMINAL_SCALE)):
+        for row in run.test_rows:
+            image = Image.open(bench.phone / row.file).convert("RGB").resize((300, 300))
+            if name == "closer":
+                view = image.resize((300, 300), box=(75, 75, 225, 225))
+            else:
+                view = Image.new("RGB", (900, 900))
+                for x, y in np.ndindex(3, 3):
+                    view.paste(image.rotate(180 * (x + y)), (300 * x, 300 * y))
+            (folder := scratch / name / row.label).mkdir(parents=True, exist_ok=True)
+            view.save(folder / f"{row.hash}.png", compress_level=1)
+        for told in ((), ("--um-per-px", scale)):
+            results = bench.run("identify", scratch / name, "--run", run.path.name, *told)
+            woods = [(_wood_of(Path(own["file"])), own) for own in results]
+            title = (
+                f"A {name} view {'with' if told else 'without'} its scale, the first guess right"
+            )
+            show(title, [own["top"][0]["taxon"] == wood for wood, own in woods])
+            show("  answered", [bool(own["answer"]) for own in results])
+            show("  a wrong name", [is_wrong(wood, own["answer"]) for wood, own in woods])
+
+
 def substitutes(bench: Bench, whole: RunFolder) -> None:
     """The rule was designed on learnt images, so the test images are also counted alone."""
     shares, tested_shares = [], []
@@ -108,6 +141,7 @@ def measure(data: Path, scratch: Path, bench: Bench) -> RunFolder:
         image.save(things / f"{number}.png")
     for folder in (data / "lamia44", data / "board-faces", things):
         show(f"{folder.name}, any name", [bool(own) for _, own in bench.answers(run, folder)])
+    rescaled(bench, run, scratch)
     return run
 
 

@@ -55,8 +55,11 @@ def serving(installed, cwd):
 @pytest.fixture
 def browser():
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    camera = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
+        chromium = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=quiet + camera
+        )
         context = chromium.new_context(viewport={"width": 1400, "height": 1400})
         context.set_default_timeout(90_000)
         yield context

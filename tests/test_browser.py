@@ -52,7 +52,7 @@ def test_import_train_click_a_cell_and_identify(installed, browser, drawn, works
 
         page.get_by_role("link", name="Identify").click()
         page.locator("input[type=file]").set_input_files(folder / "41-0.jpg")
-        expect(page.get_by_text(f"Most likely {MARKUP_NAME}.")).to_be_visible()
+        expect(page.get_by_text(f"Looks like {MARKUP_NAME}")).to_be_visible()
         expect(page.locator(".wc-name")).to_have_count(3)
         expect(page.locator("figure img")).to_have_count(10)
     assert {address.hostname for address in requested} - {None} == {"127.0.0.1"}

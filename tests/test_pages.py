@@ -72,6 +72,8 @@ def figures(app):
         ("Review", "nothing to review"),
         ("Compare", "Once two runs have finished"),
         ("Identify", "no model to identify with"),
+        ("Cases", "No screening has been kept"),
+        ("Reports", "no model to report on"),
     ],
 )
 def test_an_empty_page_says_how_to_begin(title, expected):
@@ -216,10 +218,30 @@ def test_results_put_a_run_in_use(trained):
     assert run_in_use(trained).name == "run-2"
 
 
-def test_identify(trained):
+def identify_folder(folder):
+    app = labelled(open_page("Identify").segmented_control, "Pictures").set_value("Folder").run()
+    return labelled(app.text_input, "Or a folder").set_value(str(folder)).run()
+
+
+def test_identify_a_folder_and_keep_one_case(trained, drawn, tmp_path):
+    files = {"a.jpg": (drawn[0] / "31-0.jpg").read_bytes(), "b.png": speckle("b"), "c.txt": b"c"}
+    app = identify_folder(write_files(tmp_path / "new", files))
+    assert list(app.dataframe[0].value["Answer"]) == ["Cedrela odorata", "No answer", "No answer"]
+    assert words(app).count('class="wc-bar"') == 3  # none for the refused picture
+    labelled(app.text_input, "Name on").set_value("Spanish cedar").run()
+    assert list(app.dataframe[0].value["Verdict"])[:2] == [
+        "Consistent with the claim",
+        "Inconclusive",
+    ]
+    assert "Give the case a reference" in words(labelled(app.button, "Keep").click().run())
+    labelled(app.text_input, "Shipment").set_value("A-1")
+    assert "Kept as case 1" in words(labelled(app.button, "Keep").click().run())
+    assert "A-1 · Cedrela odorata · claimed as Spanish cedar" in words(open_page("Cases"))
+
+
+def test_identify_a_test_image(trained):
     text = words(labelled(open_page("Identify").button, "Or try").click().run())
-    assert text.count('class="wc-name"') == 3
-    assert text.count("<figure>") == 10
+    assert "A test image labelled" in text and "wc-answer" in text
 
 
 def tab(app, name):
@@ -279,8 +301,8 @@ def test_marks_split_the_results_and_archetypes_are_the_references(trained):
     by_mark = open_page("Results").dataframe[1].value.set_index("Mark")["Accuracy"]
     assert by_mark["Artifact"] == "0.0%"
     assert by_mark["Archetype"] == "100.0%"
-    text = words(labelled(open_page("Identify").button, "Or try").click().run())
-    assert text.count("<small>Archetype</small>") == 6
+    text = words(identify_folder(trained.images / images["31-0.jpg"]["stored"]))
+    assert text.count("<small>Archetype B") == 6
 
 
 def review_view(name):

@@ -18,6 +18,10 @@ def test_swfu21(woodcore):
     assert figures["species"]["n"] == 169
     assert figures["species"]["accuracy"] >= 0.97
     assert "likely too high" in figures["caveats"][0]
-    strangers = woodcore("identify", DATA / "lamia44", DATA / "board-faces")
-    assert len(strangers) == 74
-    assert sum(result["answer"] is not None for result in strangers) <= 3
+    answers = {name: own["share"] for name, own in figures["answers"].items()}
+    assert answers["right"] >= 0.85 and answers["right"] + answers["genus_only"] >= 0.9
+    for folder, count in (("lamia44", 44), ("board-faces", 30), ("swfu21/other-cameras", 218)):
+        named = [
+            own["answer"] is not None for own in woodcore("identify", DATA / folder) if own["top"]
+        ]
+        assert len(named) == count and sum(named) <= 0.05 * count

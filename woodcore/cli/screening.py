@@ -54,7 +54,7 @@ def _lines(result: Screening) -> Iterator[str]:
     found = result.identification
     yield f"{listed(picture.file.path for picture in found.pictures)}: {found.headline}"
     said = [found.reason, *found.set_aside]
-    if found.answer.taxon:
+    if found.answer.taxon and not found.answer.doubt:  # a refused guess is never shown as one
         said += [f"{chance(guess.probability):>8}  {guess.taxon}" for guess in found.top]
     if result.verdict:
         said.append(f"{result.verdict.title}. {result.verdict.why}")

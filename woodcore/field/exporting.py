@@ -32,7 +32,7 @@ _PACKAGE = Path(__file__).parents[1]
 # All that the runner imports, so that the field has the very same preprocessing and rule.
 _CODE = (
     *("errors", "collection/reader", "field/runner", "screening/answers", "screening/scales"),
-    *("learning/evidence", "learning/framing", "learning/ranks"),
+    *("learning/evidence", "learning/framing"),
 )
 _SCRIPT = """\
 from pathlib import Path

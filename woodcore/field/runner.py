@@ -26,7 +26,7 @@ class FieldModel:
         self._session = onnxruntime.InferenceSession(folder / NETWORK)
 
     def answer(self, content: bytes, um_per_px: float | None = None) -> Answer:
-        tiles = tiles_of(content, self._framing, um_per_px, self._fields)
+        tiles = tiles_of(content, self._framing, um_per_px, self._fields).pixels
         return self._rule.decide(Evidence.pooled([self._evidence(tile) for tile in tiles]))
 
     def _evidence(self, pixels: np.ndarray) -> Evidence:

@@ -14,7 +14,8 @@ FEWEST_SPECIMENS, LEAST_RIGHT, MOST_WRONG = 5, 0.8, 0.05
 RULE = (
     f"A wood is ready when it was tested on at least {FEWEST_SPECIMENS} numbered specimens, at "
     f"least {LEAST_RIGHT:.0%} of their images got its name, at most {MOST_WRONG:.0%} got a wrong "
-    f"name, and at most {MOST_WRONG:.0%} of the images that got its name were another wood."
+    f"name, and at most {MOST_WRONG:.0%} of the images that got its name were another wood. "
+    "It is untested when it has too few numbered specimens and has not clearly failed."
 )
 
 
@@ -67,7 +68,8 @@ def readiness(trial: Trial) -> list[Readiness]:
             if fault and genus_fails:
                 state, why = NOT_READY, fault
             elif tested < FEWEST_SPECIMENS:
-                why = f"Tested on {counted(tested, 'numbered specimen')}. {fault or ''}".strip()
+                few = f"Only {counted(tested, 'numbered specimen')} tested. " if tested else ""
+                why = f"{few}{fault or ''}".strip()
             else:
                 state, why = (GENUS_ONLY, fault) if fault else (READY, "")
         return Readiness(wood, state, why, trial.share(is_right, own), wrong, tested, held[wood])

@@ -120,7 +120,7 @@ def _readiness_section(woods: Sequence[Readiness], cites: Crossings) -> Section:
                 "State": own.state,
                 "CITES": _STANDINGS[cites.standings[own.wood]],
                 "Got its name": own.right,
-                "Why": own.why,
+                "Remark": own.why,
             }
             for own in woods
         ],

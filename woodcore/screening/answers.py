@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from woodcore.learning.evidence import Evidence, Limits
-from woodcore.learning.ranks import summed
 
 SURE_FROM = 0.8
+_SLIGHT_BLUR = 1.1
 REASONS = {
     "untried": "The model has learnt from too few images to be sure of anything. Add more images "
     "of each wood, and train again.",
@@ -18,9 +18,10 @@ REASONS = {
     "blurred": "Blurred: take it again, steady and in focus. If it is sharp, it may be more "
     "magnified than the model's images.",
     "unfamiliar": "Unlike anything this model has seen: another camera, magnification or wood? "
-    "Take a clean cross-section as the collection's were taken, or ask an anatomist.",
+    "Take a clean, sharp cross-section as the collection's were taken, or ask an anatomist.",
     "stranger": "It fits none of the model's woods closely, and may be one that it has not learnt. "
     "Try another spot, or ask an anatomist.",
+    "narrow": "It shows less wood than the model's images, and is unlike them. Take a wider view.",
     "undecided": "Several woods fit about as well. Try a picture of another spot.",
     "disagree": "The pictures look like different woods. Check that they are of one piece.",
     "split": "The genus is clear, but not the species. Another picture may settle it.",
@@ -53,15 +54,16 @@ class Rule:
         if limits is None:
             return Answer(doubt="untried")
         # Probabilities only compare the known woods: a picture of a cat can still get 99%.
-        failures = {
+        familiar = evidence.likeness >= limits.genus.least_likeness
+        answer = self._name(evidence, limits) if familiar else Answer(doubt="unfamiliar")
+        # Of a picture that is refused anyway, slighter blur is the likeliest cause.
+        sharp_from = limits.least_sharpness * (1 if answer.taxon else _SLIGHT_BLUR)
+        faults = {
             "dark": clarity.brightness < limits.least_brightness,
             "burnt": clarity.burnt > limits.most_burnt,
-            "blurred": clarity.sharpness < limits.least_sharpness,
-            "unfamiliar": evidence.likeness < limits.genus.least_likeness,
+            "blurred": clarity.sharpness < sharp_from,
         }
-        if doubt := next((name for name, failed in failures.items() if failed), None):
-            return Answer(doubt=doubt)
-        return self._name(evidence, limits)
+        return next((Answer(doubt=fault) for fault, found in faults.items() if found), answer)
 
     def decide_piece(self, pictures: Sequence[Evidence]) -> tuple[Answer, Evidence]:
         """One answer for one piece, and what it rests on. Poor pictures are set aside."""
@@ -90,8 +92,8 @@ class Rule:
             return Answer(name, self.rank)
         # A trade name has no genus to fall back on.
         if self.rank == "species" and lineage["genus"] != name and limits.genus.is_met(*fit):
-            genera, totals = summed(chances, self.classes, "genus")
-            if totals[genera.index(lineage["genus"])] >= SURE_FROM:
+            kin = [own["genus"] == lineage["genus"] for own in self.classes]
+            if chances[kin].sum() >= SURE_FROM:
                 return Answer(lineage["genus"], "genus", "loose" if sure else "split")
         return Answer(doubt="stranger" if sure else "undecided")
 

@@ -57,10 +57,10 @@ def read_export(name: str, content: bytes, as_of: date | None = None) -> CitesTa
             )
         appendix = "/".join(part for part in appendices if part in _APPENDICES)
         scope = _plain(row["note"]) or (row["party"] and f"Listed by {row['party']}")
-        # The Checklist has a row for any genus with a listed species. A note marks a true listing.
-        if not (appendix and words) or (len(words) == 1 and not (scope or row["products"])):
-            continue
         symbol = re.search(r"#\s?(\d+)", f"{row['symbol']} {row['products']}")
+        # The Checklist has a row for any genus with a listed species. A note marks a true listing.
+        if not (appendix and words) or (len(words) == 1 and not (scope or symbol)):
+            continue
         listing = Listing(" ".join(words[:2]), appendix, scope, f"#{symbol[1]}" if symbol else "")
         if symbol:
             covers.setdefault(listing.annotation, _plain(row["products"]).removeprefix(symbol[0]))

@@ -28,6 +28,7 @@ class _Look:
     picture: Picture
     prediction: Prediction | None = None
     counts: bool = False
+    too_narrow: bool = False
 
 
 class Identifier:
@@ -72,11 +73,11 @@ class Identifier:
             return _Look(Picture(file, fault=f"Not used, because {error}."), self._predict(content))
         except UnreadableFile as error:
             return _Look(Picture(file, False, f"Not read, because {error}."))
-        each = [self._predict.of_pixels(tile) for tile in tiles]
+        each = [self._predict.of_pixels(tile) for tile in tiles.pixels]
         evidence = Evidence.pooled([own.evidence for own in each])
         alone = self._rule.decide(evidence)
         picture = Picture(file, fault=alone.reason if alone.doubt in RETAKE else None)
-        return _Look(picture, Prediction(evidence, _nearest(each)), counts=True)
+        return _Look(picture, Prediction(evidence, _nearest(each)), True, tiles.too_narrow)
 
     def _conclude(self, looks: Sequence[_Look], um_per_px: float | None) -> Identification:
         pictures = [look.picture for look in looks]
@@ -85,6 +86,8 @@ class Identifier:
         if not seen:
             return Identification(pictures, [], Answer())
         answer, evidence = self._rule.decide_piece([own.evidence for own in seen])
+        if answer.doubt in ("unfamiliar", "stranger") and any(look.too_narrow for look in looks):
+            answer = Answer(doubt="narrow")
         chances, likeness = evidence.probabilities, _nearest(seen)
         top = [
             Candidate(

@@ -3,12 +3,12 @@
 import csv
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from functools import cache
 
 from woodcore.collection.genera import timber_genera
-from woodcore.collection.names import family_name, is_family, parse_taxon, tidy
+from woodcore.collection.names import family_name, is_family, looks_like_epithet, parse_taxon, tidy
 from woodcore.collection.terms import squashed
 from woodcore.files import STORAGE
 from woodcore.vocabulary import UNKNOWN_FAMILY
@@ -100,7 +100,7 @@ class Meanings:
         text = tidy(text)
         if folded(text) in self._names.keys() | self._taxa.keys():
             return self.of(text)
-        parts = [self._spelt_out(part.strip(_QUOTES)) for part in _SEPARATORS.split(text)]
+        parts = list(self._names_in(text))
         scientific = [p for p in parts if (t := parse_taxon(p, self._families)) and t.genus]
         known = [part for part in parts if folded(part) in self._names.keys() | self._taxa.keys()]
         woods = {wood for name in scientific or known or [text] for wood in self.of(name)}
@@ -111,6 +111,19 @@ class Meanings:
         by_letters = {folded(name): name for name in self._spellings}
         close = get_close_matches(folded(text), by_letters, n=1, cutoff=0.88)
         return by_letters[close[0]] if close and close[0] != folded(text) else None
+
+    def _names_in(self, text: str) -> Iterator[str]:
+        """A genus starts a new name, and an epithet alone belongs to the genus before it."""
+        genus, parted = (
+            "",
+            (f"; {word}" if word in self._families else word for word in text.split()),
+        )
+        for part in _SEPARATORS.split(" ".join(parted).replace("cf. ;", "cf.")):
+            name = self._spelt_out(part.strip(_QUOTES))
+            bare = name.islower() and looks_like_epithet(name) and folded(name) not in self._names
+            yield f"{genus} {name}" if genus and bare else name
+            taxon = parse_taxon(name, self._families)
+            genus = (taxon and taxon.genus) or genus
 
     def _spelt_out(self, name: str) -> str:
         """'K. ivorensis', where only one of the model's woods fits."""

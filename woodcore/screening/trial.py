@@ -18,8 +18,8 @@ OUTCOMES = ("right", "genus_only", "no_answer", "wrong")
 CLAIM_TITLES = {
     "confirmed": "A true claim is confirmed",
     "false_alarms": "A true claim raises a false alarm",
-    "caught_substitutions": "A look-alike's name is caught",
-    "missed_substitutions": "A look-alike's name passes",
+    "caught_substitutions": "A false claim is caught",
+    "missed_substitutions": "A false claim passes",
 }
 
 

@@ -73,7 +73,7 @@ def show_results(screener: Screener, results: Sequence[Screening]) -> None:
         with st.container(border=True):
             _answer(screener, result)
             _comparison(screener, found)
-            _keeping(screener, result, number)
+            _keeping(screener, result, number, alone=len(results) == 1)
     if results:
         st.caption(SCREENING_ONLY)
         st.button("Start a new screening", on_click=start_afresh)
@@ -148,7 +148,7 @@ def _tile(picture: Picture) -> Tile:
         return Tile("", details=[picture.file.path])
 
 
-def _keeping(screener: Screener, result: Screening, number: int) -> None:
+def _keeping(screener: Screener, result: Screening, number: int, *, alone: bool) -> None:
     with (
         st.form(f"keep {number}", border=False),
         st.container(horizontal=True, vertical_alignment="bottom"),
@@ -159,5 +159,7 @@ def _keeping(screener: Screener, result: Screening, number: int) -> None:
     if keep:
         with expected_failures():
             case = open_case(screener, result, reference)
-            start_afresh()
-            st.switch_page(page("Cases"), query_params={"case": str(case.number)})
+            notice(f"Kept as case {case.number}. Print or refer it on the Cases page.")
+            if alone:  # leaving the page would lose the other results
+                start_afresh()
+                st.switch_page(page("Cases"), query_params={"case": str(case.number)})
