@@ -54,7 +54,7 @@ def verdict(judge, claim, taxon, rank="species"):
         ),
         *("African mahogany", "african-mahogany", "Mahogany (Khaya ivorensis)", "Khaya ivorensis."),
         *("Khaya senegalensis, Khaya ivorensis", "Khaya senegalensis / K. ivorensis"),
-        *("Khaya senegalensis/ivorensis", "Khaya senegalensis Khaya ivorensis"),
+        *("Khaya senegalensis/ivorensis", "KHAYA SENEGALENSIS KHAYA IVORENSIS"),
         *("Khaya ivorensis - African mahogany", "Mahogany, African", "cf. Khaya senegalensis"),
     ],
 )

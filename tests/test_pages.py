@@ -237,6 +237,8 @@ def test_identify_a_folder_and_keep_one_case(trained, drawn, tmp_path):
     labelled(app.text_input, "Shipment").set_value("A-1")
     assert "Kept as case 1" in words(labelled(app.button, "Keep").click().run())
     assert "A-1 · Cedrela odorata · claimed as Spanish cedar" in words(open_page("Cases"))
+    write_files(tmp_path / "new", {"a.jpg": speckle("saved over it")})
+    assert app.run().dataframe[0].value["Answer"][0] == "No answer"
 
 
 def test_identify_a_test_image(trained):

@@ -19,7 +19,7 @@ from woodcore.jobs.runs import Run
 from woodcore.learning.framing import LONGEST_ASPECT
 from woodcore.learning.originals import from_original
 from woodcore.progress import Progress, silent
-from woodcore.reports.readiness import readiness
+from woodcore.reports.readiness import RULE, readiness
 from woodcore.reports.rendering import render
 from woodcore.screening.answers import REASONS, SURE_FROM
 from woodcore.screening.trial import CLAIM_TITLES, Trial, answer_titles
@@ -124,6 +124,7 @@ def _card(trial: Trial, exported: Exported, described: dict[str, object]) -> str
         described=described,
         exported=exported,
         woods=readiness(trial),
+        rule=RULE,
         figures=figures | {CLAIM_TITLES[key]: own for key, own in trial.claim_shares.items()},
         limits=[
             *[SYNTHETIC_NOTICE] * settings.synthetic,

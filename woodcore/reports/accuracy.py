@@ -3,18 +3,21 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 
 from woodcore.errors import WoodcoreError
 from woodcore.evaluation.intervals import Share, share_of
 from woodcore.evaluation.results import Evaluation, evaluate
 from woodcore.evaluation.scoring import Scoring
-from woodcore.jobs.runs import Run
+from woodcore.files import cached_json, digest_of
+from woodcore.jobs.runs import Run, finished_runs
 from woodcore.reports.charts import history_chart
 from woodcore.reports.parts import Chart, Rows, Section, Table
 from woodcore.wording import day
+from woodcore.workspace import Workspace
 
 
-def accuracy_section(evaluation: Evaluation, runs: Sequence[Run]) -> Section:
+def accuracy_section(workspace: Workspace, evaluation: Evaluation) -> Section:
     settings = evaluation.run.folder.settings
     scorings = [evaluation.at(rank) for rank in settings.ranks]
     overall: Rows = [
@@ -29,7 +32,7 @@ def accuracy_section(evaluation: Evaluation, runs: Sequence[Run]) -> Section:
         names = [scoring.names[index] for index in scoring.truth]
         rows = _by(scoring, scoring.rank.capitalize(), names, scoring.names)
         tables.append(Table(f"Accuracy by {scoring.rank}", rows))
-    history = list(_history(runs, settings.rank))
+    history = list(_history(workspace, settings.rank))
     over_time: Rows = [
         {"Trained": day(run.started), "Model": run.description, "Accuracy": share}
         for run, share in history
@@ -59,8 +62,13 @@ def _by(scoring: Scoring, heading: str, groups: Sequence[str], order: Sequence[s
     return [{heading: name, "Accuracy": _accuracy(scoring, members[name])} for name in order]
 
 
-def _history(runs: Sequence[Run], rank: str) -> Iterator[tuple[Run, Share]]:
-    for run in runs:
+def _history(workspace: Workspace, rank: str) -> Iterator[tuple[Run, Share]]:
+    def work_out(run: Run) -> dict[str, float] | None:
+        share = _accuracy(evaluate(run).at(rank)) if rank in run.folder.settings.ranks else None
+        return vars(share) if share else None
+
+    for run in finished_runs(workspace):
         with suppress(WoodcoreError):  # a damaged run must not take the others' report with it
-            if rank in run.folder.settings.ranks and (share := _accuracy(evaluate(run).at(rank))):
-                yield run, share
+            name = f"accuracy-{digest_of((rank, run.folder.settings.created))}.json"
+            if saved := cached_json(workspace.run_cache(run.name) / name, partial(work_out, run)):
+                yield run, Share(**saved)

@@ -83,5 +83,6 @@ def _fault(right: int, wrong: int, images: int, misnamed: int, named: int) -> st
     if misnamed > MOST_WRONG * named:
         return f"{misnamed} of the {counted(named, 'image')} given its name showed another wood."
     if right < LEAST_RIGHT * images:
-        return f"Only {right} of its {counted(images, 'test image')} got its name."
+        few = f"Only {right}" if right else "None"
+        return f"{few} of its {counted(images, 'test image')} got its name."
     return None

@@ -9,7 +9,7 @@ from woodcore.evaluation.caveats import one_source_notes
 from woodcore.evaluation.intervals import Share
 from woodcore.evaluation.results import evaluate
 from woodcore.jobs.retraining import changes_since
-from woodcore.jobs.runs import Run, finished_runs
+from woodcore.jobs.runs import Run
 from woodcore.reports.accuracy import accuracy_section
 from woodcore.reports.advice import Step, next_steps
 from woodcore.reports.confidence import confidence_section
@@ -104,7 +104,7 @@ def build_report(workspace: Workspace, run: Run) -> Report:
         sections=[
             _readiness_section(woods, cites),
             _screening_section(trial, headline, cites, screener.cites),
-            accuracy_section(evaluation, finished_runs(workspace)),
+            accuracy_section(workspace, evaluation),
             confidence_section(trial),
             work.section(),
         ],

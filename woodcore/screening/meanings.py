@@ -61,9 +61,7 @@ class Meanings:
         taxa: Iterable[str],
     ) -> None:
         """`families` is by genus. `other_names` has the curators', which overrule the bundled."""
-        named = (taxon for own in bundled_trade_names().values() for taxon in own)
-        genera = [*timber_genera(), *(taxon.split()[0] for taxon in named)]
-        self._families = dict.fromkeys(genera, "") | dict(families)
+        self._families = dict.fromkeys(timber_genera(), "") | dict(families)
         self._names = {folded(name): list(own) for name, own in bundled_trade_names().items()}
         curated: dict[str, list[str]] = {}
         for name, own in other_names.items():
@@ -87,22 +85,17 @@ class Meanings:
         below = [] if taxon.genus_only else taxon.name.split()[1:]
         # A hybrid is no kind of its first parent.
         below = [" ".join(below)] if "×" in below else below
-        return [
-            (
-                self._families.get(taxon.genus) or f"{UNKNOWN_FAMILY} ({taxon.genus})",
-                taxon.genus,
-                *below,
-            )
-        ]
+        family = self._families.get(taxon.genus) or f"{UNKNOWN_FAMILY} ({taxon.genus})"
+        return [(family, taxon.genus, *below)]
 
     def of_typed(self, text: str) -> list[Wood]:
         """As on a manifest, such as 'Teak (Tectona grandis L.f.)'. A scientific name wins."""
         text = tidy(text)
-        if folded(text) in self._names.keys() | self._taxa.keys():
+        if self._is_known(text):
             return self.of(text)
         parts = list(self._names_in(text))
         scientific = [p for p in parts if (t := parse_taxon(p, self._families)) and t.genus]
-        known = [part for part in parts if folded(part) in self._names.keys() | self._taxa.keys()]
+        known = list(filter(self._is_known, parts))
         woods = {wood for name in scientific or known or [text] for wood in self.of(name)}
         # 'Afzelia (Afzelia africana)' means the species.
         return sorted(w for w in woods if not any(holds(w, other) for other in woods - {w}))
@@ -112,15 +105,19 @@ class Meanings:
         close = get_close_matches(folded(text), by_letters, n=1, cutoff=0.88)
         return by_letters[close[0]] if close and close[0] != folded(text) else None
 
+    def _is_known(self, name: str) -> bool:
+        return folded(name) in self._names or folded(name) in self._taxa
+
     def _names_in(self, text: str) -> Iterator[str]:
         """A genus starts a new name, and an epithet alone belongs to the genus before it."""
-        genus, parted = (
-            "",
-            (f"; {word}" if word in self._families else word for word in text.split()),
-        )
-        for part in _SEPARATORS.split(" ".join(parted).replace("cf. ;", "cf.")):
+        genus, words = "", text.split()
+        for at in range(2, len(words)):
+            if words[at].capitalize() in self._families and words[at - 1].lower() not in ("x", "×"):
+                words[at] = f"; {words[at]}"
+        for part in _SEPARATORS.split(" ".join(words)):
             name = self._spelt_out(part.strip(_QUOTES))
-            bare = name.islower() and looks_like_epithet(name) and folded(name) not in self._names
+            bare = looks_like_epithet(name) and not name.istitle() and not self._is_known(name)
+            bare = bare and name.capitalize() not in self._families
             yield f"{genus} {name}" if genus and bare else name
             taxon = parse_taxon(name, self._families)
             genus = (taxon and taxon.genus) or genus

@@ -43,5 +43,6 @@ def cites_listings(bench: Bench) -> None:
                 "Covers": cites.covers.get(own.annotation, ""),
             }
             for own in cites.listings
-        ]
+        ],
+        Scope=st.column_config.TextColumn(width="medium"),
     )

@@ -58,12 +58,14 @@ def _from_folder(workspace: Workspace) -> Chosen:
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         typed = typed_path(st.text_input("Or a folder on Woodcore's computer", key=_key("path")))
-        if st.button("Look again", disabled=not typed):
-            st.session_state["looks"] = st.session_state.get("looks", 0) + 1
+        st.button("Look again", disabled=not typed)
     if uploads or not typed:
         return _uploaded(uploads)
-    files = open_path(Path(typed), [workspace.root]).files
-    return (typed, st.session_state.get("looks"), [file.path for file in files]), files
+    place = Path(typed).expanduser()
+    files = open_path(place, [workspace.root]).files
+    # A microscope may save each new picture under the same name.
+    inside = (own for own in (place, *place.rglob("*")) if own.is_file())
+    return [(own, own.stat().st_mtime_ns) for own in inside], files
 
 
 def _from_camera() -> Chosen:
