@@ -58,8 +58,12 @@ def red_patch(page):
 
 
 def outline(page):
-    return page.locator(".region.artifact polygon").evaluate(
-        "it => ['left', 'top', 'right', 'bottom'].map((side) => it.getBoundingClientRect()[side])"
+    # Found and measured in one step, since each redraw replaces the shape.
+    return page.locator(".stage").evaluate(
+        """stage => {
+            const box = stage.querySelector(".region.artifact polygon").getBoundingClientRect();
+            return [box.left, box.top, box.right, box.bottom];
+        }"""
     )
 
 

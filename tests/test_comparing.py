@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from safetensors.numpy import save_file
+from safetensors.numpy import load, save_file
 from scipy import stats
 
 from woodcore.errors import WoodcoreError
@@ -30,7 +30,8 @@ def answering(run, wrong):
         (label + (row.specimen in wrong)) % classes
         for row, label in zip(rows, run.folder.labels_of(rows), strict=True)
     ]
-    save_file({"probabilities": np.eye(classes, dtype=np.float32)[answers]}, run.folder.predictions)
+    given = {"probabilities": np.eye(classes, dtype=np.float32)[answers]}
+    save_file(load(run.folder.predictions.read_bytes()) | given, run.folder.predictions)
     return run
 
 

@@ -89,7 +89,7 @@ def test_the_file_the_tables_and_evaluate_agree(trained, woodcore, tmp_path):
         written = woodcore("report", "--out", tmp_path / f"r.{suffix}")
     assert (written["answers"], written["claims"]) == (figures["answers"], figures["claims"])
     sheets, page = (
-        pd.read_excel(tmp_path / "r.xlsx", None, engine="calamine"),
+        pd.read_excel(tmp_path / "r.xlsx", None, engine="openpyxl"),
         (tmp_path / "r.html").read_text(),
     )
     for rank, row in zip(
