@@ -1,5 +1,6 @@
 """Where the bundled files are, and how to write a file so that a crash leaves no half of it."""
 
+import csv
 import hashlib
 import json
 import os
@@ -14,6 +15,13 @@ _PACKAGE = Path(__file__).parent
 # app.py, pages/ and storage/ lie beside the package in a checkout, and inside it in a wheel.
 BUNDLE = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
 STORAGE = BUNDLE / "storage"
+# A spreadsheet runs a cell that starts so.
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def bundled_rows(name: str) -> list[dict[str, str]]:
+    with (STORAGE / name).open(encoding="utf-8", newline="") as table:
+        return list(csv.DictReader(table))
 
 
 def write_atomically(path: Path, content: bytes, *, durable: bool = True) -> None:

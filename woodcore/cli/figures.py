@@ -19,7 +19,7 @@ _MOST_CONFUSIONS = 10
 def evaluate_run(arguments: Namespace) -> None:
     workspace = open_workspace(arguments)
     evaluation = evaluate(finished_run(workspace, arguments.run), arguments.source)
-    document, lines = figures_json(evaluation), list(figure_lines(evaluation))
+    document, lines = figures_of(evaluation)
     if arguments.by_mark:
         document["marks"] = {}
         for mark, own in figures_by_mark(workspace, evaluation.at()).items():
@@ -30,11 +30,13 @@ def evaluate_run(arguments: Namespace) -> None:
     show(arguments, document, lines)
 
 
-def figures_json(evaluation: Evaluation) -> dict[str, Any]:
-    return evaluation.as_json() | Trial(evaluation).as_json()
+def figures_of(evaluation: Evaluation) -> tuple[dict[str, Any], list[str]]:
+    """As JSON, and as lines."""
+    trial = Trial(evaluation)
+    return evaluation.as_json() | trial.as_json(), list(_lines(evaluation, trial))
 
 
-def figure_lines(evaluation: Evaluation) -> Iterator[str]:
+def _lines(evaluation: Evaluation, trial: Trial) -> Iterator[str]:
     settings = evaluation.run.folder.settings
     yield f"{evaluation.run.title}: {counted(len(settings.classes), 'class', 'classes')}\n"
     ways = {settings.rank: evaluation.at()}
@@ -57,7 +59,6 @@ def figure_lines(evaluation: Evaluation) -> Iterator[str]:
         ),
     )
     yield ""
-    trial = Trial(evaluation)
     shares, titles = trial.answer_shares() | trial.claim_shares, answer_titles(settings.rank)
     yield from table(
         ("in screening", "share", "95% interval", "images"),

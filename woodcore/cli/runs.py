@@ -77,14 +77,13 @@ def show_packed(arguments: Namespace, run: Run, path: str) -> None:
 
 def show_finished(arguments: Namespace, workspace: Workspace, run: Run) -> None:
     # Only here: scikit-learn takes a second to import, which `runs` should not pay.
-    from woodcore.cli.figures import figure_lines, figures_json
+    from woodcore.cli.figures import figures_of
     from woodcore.evaluation.results import evaluate
 
-    evaluation = evaluate(run)
-    lines = list(figure_lines(evaluation))
+    document, lines = figures_of(evaluate(run))
     if (in_use := run_in_use(workspace)) and in_use.name != run.name:
         lines.append(f"{in_use.title} is still in use. To change that: woodcore use {run.name}")
-    show(arguments, figures_json(evaluation) | about(run), lines)
+    show(arguments, document | about(run), lines)
 
 
 def about(run: Run) -> dict[str, Any]:

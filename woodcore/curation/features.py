@@ -1,6 +1,5 @@
 """Hand-lens features: their vocabulary, each specimen's checklist and each taxon's profile."""
 
-import csv
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from woodcore.catalog.connection import Connection, connect
 from woodcore.curation.deciding import Draft
 from woodcore.curation.records import specimen_title, summary_of
 from woodcore.errors import WoodcoreError
-from woodcore.files import STORAGE
+from woodcore.files import bundled_rows
 from woodcore.workspace import Workspace
 
 STATES = ("present", "absent", "variable")
@@ -52,8 +51,7 @@ class ProfileLine:
 
 @cache
 def features() -> dict[str, Feature]:
-    with (STORAGE / "hand_lens_features.csv").open(encoding="utf-8", newline="") as table:
-        return {row["key"]: Feature(**row) for row in csv.DictReader(table)}
+    return {row["key"]: Feature(**row) for row in bundled_rows("hand_lens_features.csv")}
 
 
 def assess(draft: Draft, specimen: str, feature: str, state: str | None) -> None:

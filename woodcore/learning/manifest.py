@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 
-from woodcore.files import write_atomically
+from woodcore.files import FORMULA_STARTS, write_atomically
 
-# A spreadsheet runs a cell that starts so. An apostrophe, removed on reading, keeps it text.
-_ESCAPED_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
+# An apostrophe keeps a cell text. One is removed on reading, so a real one is escaped too.
+_ESCAPED_STARTS = (*FORMULA_STARTS, "'")
 
 
 @dataclass(frozen=True)

@@ -27,8 +27,6 @@ class Readiness:
     right: Share | None
     wrong: int
     """Its own test images that got a wrong name."""
-    tested: int
-    """Numbered specimens."""
     held: int
     """Numbered specimens in all splits."""
 
@@ -72,7 +70,7 @@ def readiness(trial: Trial) -> list[Readiness]:
                 why = f"{few}{fault or ''}".strip()
             else:
                 state, why = (GENUS_ONLY, fault) if fault else (READY, "")
-        return Readiness(wood, state, why, trial.share(is_right, own), wrong, tested, held[wood])
+        return Readiness(wood, state, why, trial.share(is_right, own), wrong, held[wood])
 
     return [judge(wood) for wood in folder.settings.labels]
 

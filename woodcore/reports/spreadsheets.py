@@ -7,15 +7,15 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from woodcore.evaluation.intervals import Share
+from woodcore.files import FORMULA_STARTS
 from woodcore.reports.parts import Cell, Table
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _AS_TEXT = {"strings_to_formulas": False, "strings_to_urls": False}
 
 
 def as_csv(table: Table) -> bytes:
     def inert(cell: object) -> object:
-        return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+        return f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell
 
     rows = [{name: inert(cell) for name, cell in _flat(row).items()} for row in table.rows]
     # Excel takes a file for UTF-8 only if it is marked.

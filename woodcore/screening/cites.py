@@ -1,6 +1,5 @@
 """CITES listings from a dated table, with the origins and products that each covers."""
 
-import csv
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date
@@ -9,7 +8,7 @@ from typing import Any, Literal
 
 from woodcore.catalog import decisions
 from woodcore.catalog.connection import Connection
-from woodcore.files import STORAGE
+from woodcore.files import bundled_rows
 from woodcore.screening.meanings import Wood, is_common, name_of
 from woodcore.wording import day, listed
 
@@ -101,12 +100,8 @@ class CitesTable:
 
 @cache
 def bundled_table() -> CitesTable:
-    def rows(name: str) -> list[dict[str, str]]:
-        with (STORAGE / name).open(encoding="utf-8", newline="") as table:
-            return list(csv.DictReader(table))
-
-    listings = [Listing(**row) for row in rows("cites_timbers.csv")]
-    covers = {row["annotation"]: row["covers"] for row in rows("cites_annotations.csv")}
+    listings = [Listing(**row) for row in bundled_rows("cites_timbers.csv")]
+    covers = {row["annotation"]: row["covers"] for row in bundled_rows("cites_annotations.csv")}
     return CitesTable(_BUNDLED_AS_OF, "Woodcore's own table of timbers", listings, covers)
 
 

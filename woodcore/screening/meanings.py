@@ -1,6 +1,5 @@
 """The woods that a name can stand for: scientific, a synonym or a trade name."""
 
-import csv
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -10,7 +9,7 @@ from functools import cache
 from woodcore.collection.genera import timber_genera
 from woodcore.collection.names import family_name, is_family, looks_like_epithet, parse_taxon, tidy
 from woodcore.collection.terms import squashed
-from woodcore.files import STORAGE
+from woodcore.files import bundled_rows
 from woodcore.vocabulary import UNKNOWN_FAMILY
 
 Wood = tuple[str, ...]
@@ -49,8 +48,7 @@ def folded(name: str) -> str:
 
 @cache
 def bundled_trade_names() -> dict[str, list[str]]:
-    with (STORAGE / "trade_names.csv").open(encoding="utf-8", newline="") as table:
-        return {row["name"]: row["taxa"].split("; ") for row in csv.DictReader(table)}
+    return {row["name"]: row["taxa"].split("; ") for row in bundled_rows("trade_names.csv")}
 
 
 class Meanings:
