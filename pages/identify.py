@@ -26,5 +26,5 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
 chosen = choose_pictures(workspace, run)
 screener = Screener(workspace, run)
 claim = screener.claim(claimed)
-found = identify(run, chosen, scale, piece)
+found = identify(workspace, run, chosen, scale, piece)
 show_results(screener, [screener.screen(own, claim) for own in found])

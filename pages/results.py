@@ -1,6 +1,6 @@
 import streamlit as st
 
-from woodcore.evaluation.results import evaluate
+from woodcore.api import Model
 from woodcore.jobs.runs import finished_runs, run_in_use
 from woodcore.ui import results
 from woodcore.ui.navigation import go_to
@@ -21,7 +21,7 @@ if not finished:
 with st.container(horizontal=True, vertical_alignment="bottom"):
     run = pick_run("Run", finished)
     use_button(workspace, run, run_in_use(workspace))
-    evaluation = evaluate(run)
+    evaluation = Model(workspace, run).evaluate().evaluation
     scoring = results.choose_rank(evaluation)
 results.offer_retraining(workspace, run)
 notice(*evaluation.caveats, tone="warning")

@@ -6,6 +6,7 @@ import zlib
 from dataclasses import fields
 
 import numpy as np
+import openpyxl
 from PIL import Image
 
 from woodcore.collection.browsing import list_images
@@ -35,6 +36,18 @@ def encoded(image, format="PNG", **options):
 def speckle(seed):
     rng = np.random.default_rng(zlib.crc32(seed.encode()))
     return encoded(Image.fromarray(rng.integers(0, 256, (12, 16, 3), dtype=np.uint8)))
+
+
+def workbook(*rows, adjust=None):
+    book, stream = openpyxl.Workbook(), io.BytesIO()
+    for number, row in enumerate(rows, 1):
+        for column, value in enumerate(row, 1):
+            cell = book.active.cell(number, column, value)
+            cell.data_type = "s" if isinstance(value, str) else cell.data_type  # never a formula
+    if adjust:
+        adjust(book)
+    book.save(stream)
+    return stream.getvalue()
 
 
 def write_files(root, files):

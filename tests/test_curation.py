@@ -73,7 +73,7 @@ def test_a_flag_is_discussed_and_resolved_and_all_of_it_can_be_undone(workspace,
     for decision in reversed(made):
         undo(workspace, decision)
     assert (by_file(workspace), list_flags(workspace)) == (before, [])
-    assert [own["undone"] for own in read_history(workspace)] == [True] * 3
+    assert [own["undone"] for own in read_history(workspace)] == [True] * 3 + [False]
 
 
 def test_only_a_misidentification_keeps_a_specimen_out(workspace, photos):

@@ -9,7 +9,7 @@ from tests.support import manifest_row
 from woodcore.evaluation.metrics import measure
 from woodcore.evaluation.scoring import score
 from woodcore.learning.ranks import summed
-from woodcore.ui.matrix import confusion_figure
+from woodcore.reports.matrix import confusion_figure
 
 
 def lineages(*names):

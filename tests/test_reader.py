@@ -1,63 +1,39 @@
-import cv2
+import io
+
 import numpy as np
 import pytest
-from PIL import Image, ImageCms
+from PIL import Image
 
+from tests.pictures import COLOUR, GREY, PICTURE, TWINS, deep, tiff, written
 from tests.support import encoded
-from woodcore.collection import reader
-from woodcore.collection.reader import inspect_image, read_image
+from woodcore.collection.arrivals import content_hash
+from woodcore.collection.reader import (
+    inspect_image,
+    pages_in,
+    read_image,
+    reads_alike_anywhere,
+    scale_in,
+)
 from woodcore.errors import UnreadableFile
-
-ROWS, COLUMNS = np.mgrid[:48, :64]
-COLOUR = np.dstack([40 + 3 * COLUMNS, 30 + 4 * ROWS, 200 - ROWS - COLUMNS]).astype(np.uint8)
-PICTURE = Image.fromarray(COLOUR)
 
 
 def difference(content, expected):
     return np.abs(np.asarray(read_image(content), int) - expected).mean()
 
 
-@pytest.mark.parametrize("format", ["JPEG", "PNG", "TIFF", "BMP", "WEBP", "HEIF"])
-def test_formats_are_read_by_content(format):
-    assert difference(encoded(PICTURE, format), COLOUR) < 3
-
-
-@pytest.mark.parametrize("format", ["JPEG", "PNG", "TIFF", "WEBP", "HEIF"])
-def test_exif_orientation_agrees_in_size_and_pixels(format):
-    exif = Image.Exif()
-    exif[0x0112] = 6
-    content = encoded(PICTURE.rotate(90, expand=True), format, exif=exif.tobytes())
+@pytest.mark.parametrize("name", TWINS)
+def test_a_picture_is_its_plain_twin(name):
+    content, twin = TWINS[name]
     facts = inspect_image(content)
     assert (facts.width, facts.height) == (64, 48)
-    assert difference(content, COLOUR) < 3
-
-
-@pytest.mark.parametrize("suffix", [".png", ".tif"])
-@pytest.mark.parametrize("white", [4095, 65535])
-@pytest.mark.parametrize("grey", [True, False])
-def test_deep_images_look_like_their_8_bit_twins(suffix, white, grey):
-    twin = COLOUR[..., :1] if grey else COLOUR
-    deep = np.rint(twin[..., ::-1] * (white / 255)).astype(np.uint16)
-    assert difference(cv2.imencode(suffix, deep)[1].tobytes(), twin) == 0
-
-
-@pytest.mark.parametrize(("mode", "format"), [("CMYK", "JPEG"), ("P", "PNG"), ("RGBA", "PNG")])
-def test_colour_modes(mode, format):
-    converted = PICTURE.quantize() if mode == "P" else PICTURE.convert(mode)
-    assert difference(encoded(converted, format), COLOUR) < 4
-
-
-def test_a_colour_profile_is_applied():
-    srgb = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
-    red_and_blue_swapped = (
-        srgb.replace(b"rXYZ", b"....").replace(b"bXYZ", b"rXYZ").replace(b"....", b"bXYZ")
+    lossless = (
+        any(depth in name for depth in ("-12", "-14", "-16", "-48")) and "profile" not in name
     )
-    assert difference(encoded(PICTURE, icc_profile=red_and_blue_swapped), COLOUR[..., ::-1]) < 1
-
-
-def test_hidden_pixels_are_not_seen():
-    hidden = np.dstack([COLOUR, np.zeros((48, 64), np.uint8)])
-    assert difference(encoded(Image.fromarray(hidden)), 255) == 0
+    assert difference(content, twin) <= (0 if lossless else 3.5)
+    assert list(pages_in(content)) == [content]
+    if reads_alike_anywhere(content):
+        plain = Image.open(io.BytesIO(content)).convert("RGB")
+        assert "profile" in name or difference(content, np.asarray(plain)) == 0
 
 
 @pytest.mark.parametrize("read", [inspect_image, read_image])
@@ -68,21 +44,75 @@ def test_hidden_pixels_are_not_seen():
         (b"just some notes", "not an image"),
         (encoded(PICTURE, "JPEG")[:-150], "cut short"),
         (encoded(PICTURE)[:-60], "cut short"),
-        (encoded(PICTURE, "TIFF", save_all=True, append_images=[PICTURE]), "several pages"),
+        (tiff(COLOUR)[:-500], "cut short"),
+        (tiff(deep(COLOUR))[:-500], "cut short"),
+        (tiff(deep(COLOUR), compression="lzw")[:-500], "cut short"),
+        (TWINS["colour-16.png"][0][:-60], "cut short"),
+        (tiff(COLOUR, COLOUR), "2 pages"),
+        (tiff(COLOUR, subfiletype=1), "raw file"),
     ],
-    ids=["empty", "text", "jpeg", "png", "pages"],
+    ids=range(10),
 )
 def test_bad_files_give_the_reason(read, content, reason):
     with pytest.raises(UnreadableFile, match=reason):
         read(content)
 
 
-def test_a_tiff_thumbnail_is_not_a_page():
-    content = encoded(PICTURE, "TIFF", save_all=True, append_images=[PICTURE.reduce(4)])
-    assert difference(content, COLOUR) == 0
+@pytest.mark.parametrize(
+    ("save", "twin"),
+    [
+        (lambda pages: tiff(*pages, compression="lzw"), COLOUR),
+        (lambda pages: tiff(*(deep(page, 4095) for page in pages), byteorder=">"), COLOUR),
+        (lambda pages: tiff(*(page[..., 0] for page in pages)), GREY),
+        (lambda pages: tiff(pages[0], COLOUR[::4, ::4], pages[1]), COLOUR),
+        (lambda pages: written(deep(np.moveaxis(pages, -1, 1)), imagej=True), COLOUR),
+    ],
+    ids=["lzw", "12-bit", "grey", "thumbnail", "imagej"],
+)
+def test_each_full_page_is_a_picture(save, twin):
+    first, second = pages_in(save([COLOUR, COLOUR[::-1]]))
+    assert (difference(first, twin), difference(second, twin[::-1])) == (0, 0)
 
 
-def test_too_many_pixels_are_refused(monkeypatch):
-    monkeypatch.setattr(reader, "MAX_PIXELS", 1000)
-    with pytest.raises(UnreadableFile, match="megapixels"):
-        inspect_image(encoded(PICTURE))
+def test_a_stack_that_is_cut_short_does_not_pass_for_fewer_pages():
+    stack = tiff(COLOUR, COLOUR[::-1], COLOUR[:, ::-1])
+    for length in (len(stack) // 2, len(tiff(COLOUR)), len(stack) - 500):
+        with pytest.raises(UnreadableFile, match="cut short"):
+            list(map(inspect_image, pages_in(stack[:length])))
+
+
+def test_a_page_keeps_its_hash_from_release_to_release():
+    """Or a stack that is imported again would come in twice."""
+    assert content_hash(next(pages_in(tiff(COLOUR, COLOUR[::-1])))).startswith("922d97fb23e5daf8")
+
+
+def imagej(per_unit, unit, values=COLOUR):
+    return written(values, imagej=True, resolution=(per_unit,) * 2, metadata={"unit": unit})
+
+
+@pytest.mark.parametrize(
+    ("content", "um_per_px"),
+    [
+        (imagej(0.32, "micron"), 3.125),
+        (imagej(0.32, "\\u00B5m"), 3.125),
+        (imagej(20, "mm"), 50),
+        (imagej(300, "inch"), None),
+        (imagej(1, "pixel"), None),
+        (written(COLOUR, ome=True, metadata={"PhysicalSizeX": 2.5, "PhysicalSizeY": 2.5}), 2.5),
+        (tiff(COLOUR, resolution=(4000, 4000), resolutionunit="centimeter"), 2.5),
+        (tiff(COLOUR, resolution=(2400, 2400), resolutionunit="inch"), 10.5833),
+        (tiff(COLOUR, resolution=(2400, 1200), resolutionunit="inch"), None),
+        (tiff(COLOUR, resolution=(118.11, 118.11), resolutionunit="centimeter"), None),
+        *((encoded(PICTURE, "TIFF", dpi=(dpi, dpi)), None) for dpi in (72, 96, 300, 600)),
+        (tiff(COLOUR), None),
+        (encoded(PICTURE, "JPEG", dpi=(2400, 2400)), None),
+    ],
+    ids=range(16),
+)
+def test_only_a_true_scale_is_read(content, um_per_px):
+    assert scale_in(content) == um_per_px
+
+
+def test_pages_keep_their_scale():
+    stack = imagej(0.32, "micron", np.stack([COLOUR, COLOUR[::-1]]))
+    assert list(map(scale_in, pages_in(stack))) == [3.125, 3.125]

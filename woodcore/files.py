@@ -4,11 +4,14 @@ import csv
 import hashlib
 import json
 import os
+import re
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
+
+from woodcore.errors import WoodcoreError
 
 _PACKAGE = Path(__file__).parent
 
@@ -17,11 +20,33 @@ BUNDLE = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.p
 STORAGE = BUNDLE / "storage"
 # A spreadsheet runs a cell that starts so.
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_PLAIN_NUMBER = re.compile(r"-\d+([.,]\d+)?")
+
+
+def escaped_cell(text: str) -> str:
+    """For CSV, where only an apostrophe keeps a formula text."""
+    runs = text.lstrip("'").startswith(FORMULA_STARTS) and not _PLAIN_NUMBER.fullmatch(text)
+    return f"'{text}" if runs else text
+
+
+def unescaped_cell(text: str) -> str:
+    escaped = text.startswith("'") and text.lstrip("'").startswith(FORMULA_STARTS)
+    return text[1:] if escaped else text
 
 
 def bundled_rows(name: str) -> list[dict[str, str]]:
     with (STORAGE / name).open(encoding="utf-8", newline="") as table:
         return list(csv.DictReader(table))
+
+
+def destination(given: str | Path, *suffixes: str) -> Path:
+    """The suffix is checked, so that a slip overwrites no file of another kind."""
+    place = Path(given).expanduser()
+    if place.suffix.lower() not in suffixes:
+        raise WoodcoreError(
+            f"{given} does not end in {' or '.join(suffixes)}. Name a file that does."
+        )
+    return place
 
 
 def write_atomically(path: Path, content: bytes, *, durable: bool = True) -> None:

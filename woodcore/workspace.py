@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from woodcore.errors import WoodcoreError
+from woodcore.files import write_atomically
+from woodcore.vocabulary import SYNTHETIC_NOTICE
 
 WORKSPACE_VARIABLE = "WOODCORE_WORKSPACE"
 DEMO_VARIABLE = "WOODCORE_DEMO"
@@ -50,6 +52,16 @@ class Workspace:
     @property
     def synthetic(self) -> bool:
         return self.synthetic_mark.exists()
+
+    def mark_synthetic(self) -> None:
+        if self.synthetic:
+            return
+        if self.catalog.exists():
+            raise WoodcoreError(
+                f"{self.root} holds a collection of your own, and the demo is never mixed into "
+                "one. Name a new folder."
+            )
+        write_atomically(self.synthetic_mark, f"{SYNTHETIC_NOTICE}\n".encode())
 
     def _refuse_foreign_folder(self) -> None:
         if self.root.is_file():

@@ -52,7 +52,7 @@ def duplicates(
     images: Sequence[Row], pairs: np.ndarray, copies: Mapping[str, Sequence[str]]
 ) -> Iterator[Finding]:
     """Those under different names rank first, then those that lie in different splits."""
-    for group in _groups(pairs, len(images)):
+    for group in connected(pairs, len(images)):
         # The one to keep comes first: a training image, since a model may have learnt it.
         own = sorted(
             (images[i] for i in group),
@@ -82,7 +82,7 @@ def duplicates(
             )
 
 
-def _groups(pairs: np.ndarray, images: int) -> list[list[int]]:
+def connected(pairs: np.ndarray, images: int) -> list[list[int]]:
     links = coo_array((np.ones(len(pairs)), tuple(pairs.T)), shape=(images, images))
     _, group_of = connected_components(links, directed=False)
     shared = np.flatnonzero(np.bincount(group_of) > 1)

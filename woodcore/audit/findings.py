@@ -10,6 +10,7 @@ from woodcore.workspace import Workspace
 CHECKS = {
     "labels": "Doubtful labels",
     "duplicates": "Duplicates",
+    "groups": "Probably one specimen",
     "blur": "Blur",
     "exposure": "Exposure",
     "outliers": "Outliers",

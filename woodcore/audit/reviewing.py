@@ -11,6 +11,9 @@ from woodcore.catalog.connection import Row, connect
 from woodcore.curation.deciding import Draft
 from woodcore.curation.flags import MISIDENTIFICATION, open_flag
 from woodcore.curation.marking import mark_images
+from woodcore.curation.regrouping import unite
+from woodcore.errors import WoodcoreError
+from woodcore.wording import counted
 from woodcore.workspace import Workspace
 
 _MARK_FOR = {
@@ -23,6 +26,8 @@ ACCEPTING = {
     "labels": "Accepting flags the specimen, so it is not trained on until a curator decides.",
     "duplicates": "Accepting keeps the first image and excludes the others. If their names differ, "
     "it flags them all instead.",
+    "groups": "Accepting makes them one specimen, which then lies on one side of the split. If "
+    "they lay on several, it goes to training.",
     "blur": "Accepting excludes the image.",
     "exposure": "Accepting excludes the image.",
     "outliers": "Accepting marks the image as atypical.",
@@ -84,17 +89,36 @@ def review(workspace: Workspace, audit: Audit) -> Review:
         own = [collection[image] for image in finding.images]
         unchanged = own[0]["taxon"] == finding.taxon and all(map(is_audited, own))
         done = own[0]["mark"] is not None and own[0]["mark"] == _MARK_FOR.get(finding.check)
+        if finding.check == "groups":
+            unchanged = _may_be_one(own)
+            done = len({image["specimen"] for image in own}) == 1
         if unchanged and not done and any(waits(finding, image) for image in own):
             waiting[finding.check].append(finding)
     return Review(waiting, collection, basis_of(collection.values()) != audit.basis)
 
 
 def dismiss(draft: Draft, finding: Finding) -> None:
-    _settle(draft, finding, _images_of(draft, finding), accepted=False)
+    _settle(draft, finding, list(_images_of(draft, finding.images).values()), accepted=False)
+
+
+def accept_groups(draft: Draft, findings: Sequence[Finding]) -> None:
+    """Any number of them, as one decision."""
+    found = _images_of(draft, [image for finding in findings for image in finding.images])
+    groups = [[found[image] for image in finding.images] for finding in findings]
+    if not all(map(_may_be_one, groups)):
+        raise WoodcoreError("Some of these images have been renamed or numbered since. Look again.")
+    unite(draft, [{image["specimen"] for image in own} for own in groups])
+    draft.summary = (
+        f"Made {counted(len(groups), 'specimen')} of {counted(len(found), 'image')} without "
+        "a number, as the audit offered."
+    )
 
 
 def accept(draft: Draft, finding: Finding) -> None:
-    own = _images_of(draft, finding)
+    if finding.check == "groups":
+        accept_groups(draft, [finding])
+        return
+    own = list(_images_of(draft, finding.images).values())
     if finding.check in _MARK_FOR:
         mark_images(draft, own, _MARK_FOR[finding.check])
     elif finding.check == "labels" or len({image["taxon"] for image in own} - {None}) > 1:
@@ -105,9 +129,15 @@ def accept(draft: Draft, finding: Finding) -> None:
     _settle(draft, finding, own, accepted=True)
 
 
-def _images_of(draft: Draft, finding: Finding) -> list[Row]:
-    found = {image["hash"]: image for image in images.with_hashes(draft.catalog, finding.images)}
-    return [found[image] for image in finding.images]
+def _may_be_one(own: Sequence[Row]) -> bool:
+    return len({image["taxon"] for image in own}) == 1 and all(i["provisional"] for i in own)
+
+
+def _images_of(draft: Draft, hashes: Sequence[str]) -> dict[str, Row]:
+    found = {image["hash"]: image for image in images.with_hashes(draft.catalog, hashes)}
+    if not found.keys() >= set(hashes):
+        raise WoodcoreError("The import of these images has been undone. Look again.")
+    return {image: found[image] for image in hashes}
 
 
 def _settle(draft: Draft, finding: Finding, own: Sequence[Row], *, accepted: bool) -> None:

@@ -8,6 +8,7 @@ import torch
 from woodcore.audit import measures
 from woodcore.audit.duplicates import duplicates, linked_pairs
 from woodcore.audit.findings import Audit, Finding, Opinion, save_audit
+from woodcore.audit.groups import probable_specimens
 from woodcore.audit.labels import doubtful_labels, outliers, typical_images
 from woodcore.audit.opinions import Neighbourhood, form_opinions
 from woodcore.audit.quality import poor_images
@@ -54,6 +55,7 @@ def run_audit(workspace: Workspace, progress: Progress = silent) -> Audit:
         measured.sketches, measured.landmarks, _similar(audited, opinions), progress
     )
     findings += duplicates(audited, pairs, copies)
+    findings += probable_specimens(audited, pairs)
 
     findings.sort(key=lambda finding: -finding.score)
     audit = Audit(basis_of(collection), findings, opinions, _notes(audited, opinions, lost))

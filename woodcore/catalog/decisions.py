@@ -1,4 +1,4 @@
-"""Decisions and their facts. storage/003_decisions.sql lists the kinds."""
+"""Decisions and their facts. The migrations in storage/ list the kinds."""
 
 import json
 from collections import defaultdict
@@ -53,11 +53,12 @@ def present(
     return found
 
 
-def signed(connection: Connection, kind: str) -> list[Row]:
-    """Each fact of a kind that holds now, with who began it and when, oldest first."""
-    query = """
-        SELECT subject, key, arg_max(value, entry) AS value, arg_min(person, entry) AS person,
-            epoch(min(made)) AS made
+def signed(connection: Connection, kind: str, *, by_last: bool = False) -> list[Row]:
+    """Each fact of a kind that holds now, oldest first, with who began it or last changed it."""
+    end = "max" if by_last else "min"
+    query = f"""
+        SELECT subject, key, arg_max(value, entry) AS value, arg_{end}(person, entry) AS person,
+            epoch({end}(made)) AS made
         FROM standing_facts WHERE kind = ? GROUP BY subject, key ORDER BY min(entry)"""
     every = (row | {"value": json.loads(row["value"])} for row in rows(connection, query, [kind]))
     return [row for row in every if row["value"] is not None]
@@ -115,6 +116,13 @@ def add(
 def reverse(connection: Connection, decision: str, undone: bool, page: str | None) -> None:
     query = "INSERT INTO reversals (decision, undone, page, person) VALUES (?, ?, ?, ?)"
     connection.execute(query, [decision, undone, page, person()])
+    query = "SELECT 1 FROM import_entries WHERE decision = ? LIMIT 1"
+    if connection.execute(query, [decision]).fetchall():
+        connection.execute("""
+            DELETE FROM withdrawn;
+            INSERT INTO withdrawn
+            SELECT import_entries.entry FROM import_entries JOIN decided USING (decision)
+            GROUP BY ALL HAVING bool_and(undone)""")
 
 
 def find(connection: Connection, decision: str) -> Row | None:
@@ -129,7 +137,7 @@ def facts_of(connection: Connection, decision: str) -> list[Fact]:
 
 
 def history(
-    connection: Connection, subjects: Iterable[str] | None, limit: int, offset: int = 0
+    connection: Connection, subjects: Iterable[str] | None, limit: int | None, offset: int = 0
 ) -> list[Row]:
     """Newest first, after those that are held back. `total` counts them all."""
     among, values = ("true", []) if subjects is None else listed_in("subject", subjects)

@@ -1,55 +1,20 @@
-"""Every addition to the catalog. Nothing is ever changed or removed."""
+"""Additions to the catalog that are neither imports nor decisions."""
 
 from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from woodcore.catalog.connection import Connection, Row, person
-
-_ADD_IMAGES = """
-    INSERT INTO images BY NAME
-    SELECT DISTINCT ON (hash) hash, stored, width, height, source, plane, kind, um_per_px
-    FROM arriving ANTI JOIN images USING (hash) ORDER BY hash, position"""
-_ADD_SPECIMENS = """
-    INSERT INTO specimens BY NAME
-    SELECT DISTINCT ON (specimen) specimen, collection, number
-    FROM arriving ANTI JOIN specimens USING (specimen)"""
-_ADD_DETERMINATIONS = """
-    INSERT INTO determinations BY NAME
-    SELECT DISTINCT ON (specimen) specimen, taxon, genus, genus_only, person
-    FROM arriving ANTI JOIN determinations USING (specimen) WHERE taxon IS NOT NULL"""
-_ADD_FILINGS = """
-    INSERT INTO filings BY NAME
-    SELECT hash, file, specimen, written_name, person
-    FROM arriving ANTI JOIN filings USING (hash, file, specimen) ORDER BY position"""
-_ADD_SPLITS = """
-    INSERT INTO given_splits BY NAME
-    SELECT DISTINCT hash, split, person FROM arriving WHERE split IS NOT NULL OR ?"""
+from woodcore.catalog.connection import Connection, person
 
 
-def add_images(connection: Connection, images: Sequence[Row], *, deal_afresh: bool) -> None:
-    """Record images with their specimens and names. What is already recorded is passed over."""
-    arriving = pd.DataFrame(images).assign(position=range(len(images)), person=person())
-    connection.register("arriving", arriving)
-    for statement in (_ADD_IMAGES, _ADD_SPECIMENS, _ADD_DETERMINATIONS, _ADD_FILINGS):
-        connection.execute(statement)
-    connection.execute(_ADD_SPLITS, [deal_afresh])
-
-
-def determine(
-    connection: Connection, specimen: str, taxon: str, genus: str | None, genus_only: bool
+def add_specimens(
+    connection: Connection, specimens: Sequence[tuple[str, str | None, str | None]]
 ) -> None:
-    connection.execute(
-        """INSERT INTO determinations (specimen, taxon, genus, genus_only, person)
-        VALUES (?, ?, ?, ?, ?)""",
-        [specimen, taxon, genus, genus_only, person()],
+    """Each as its name, its collection and its number."""
+    connection.register(
+        "added", pd.DataFrame(specimens, columns=["specimen", "owner", "number"], dtype="str")
     )
-
-
-def add_specimen(
-    connection: Connection, specimen: str, collection: str | None, number: str | None
-) -> None:
-    connection.execute("INSERT INTO specimens VALUES (?, ?, ?)", [specimen, collection, number])
+    connection.execute("INSERT INTO specimens FROM added ANTI JOIN specimens USING (specimen)")
 
 
 def assign_families(connection: Connection, families: Mapping[str, str]) -> None:

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from woodcore.catalog.connection import Connection, Row, listed_in, rows
-from woodcore.vocabulary import FILTERS
+from woodcore.vocabulary import FIELD, FILTERS
 
 Filters = Mapping[str, str | None]
-"""The wanted value of some of FILTERS. None matches every image."""
+"""The wanted value of some of FILTERS, and of fields with FIELD before their names.
+None matches every image."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,10 @@ class Holdings:
     disputed: int
     flagged: int
     """Specimens suspected of misidentification."""
+
+
+def with_field_filters(filters: Filters, fields: Mapping[str, str]) -> Filters:
+    return {**filters, **{FIELD + name: value for name, value in fields.items()}}
 
 
 def holdings(connection: Connection, filters: Filters | None = None) -> Holdings:
@@ -47,7 +52,7 @@ def marking(connection: Connection) -> tuple[int, int]:
 
 
 def any_held(connection: Connection) -> bool:
-    return bool(connection.execute("SELECT 1 FROM images LIMIT 1").fetchall())
+    return bool(connection.execute("SELECT 1 FROM held_images LIMIT 1").fetchall())
 
 
 def find(
@@ -59,12 +64,17 @@ def find(
     where, values = _where(filters)
     query = f"""
         SELECT * FROM collection {where}
-        ORDER BY family, taxon, file, hash LIMIT ? OFFSET ?"""
+        ORDER BY family, taxon, file, page, hash LIMIT ? OFFSET ?"""
     return rows(connection, query, [*values, limit, offset])
 
 
 def with_hashes(connection: Connection, hashes: Iterable[str]) -> list[Row]:
     among, values = listed_in("hash", hashes)
+    return rows(connection, f"SELECT * FROM collection WHERE {among}", values)
+
+
+def of_specimens(connection: Connection, specimens: Iterable[str]) -> list[Row]:
+    among, values = listed_in("specimen", specimens)
     return rows(connection, f"SELECT * FROM collection WHERE {among}", values)
 
 
@@ -80,14 +90,14 @@ def marks_of(connection: Connection, filters: Filters) -> list[tuple[str, str | 
     """In the order of `find`: each image's hash and mark, and whether it has a name."""
     where, values = _where(filters)
     query = f"""SELECT hash, mark, taxon IS NOT NULL FROM collection {where}
-        ORDER BY family, taxon, file, hash"""
+        ORDER BY family, taxon, file, page, hash"""
     return connection.execute(query, values).fetchall()
 
 
 def copies(connection: Connection) -> dict[str, list[str]]:
     """By image, the files of those that were imported more than once."""
     query = """
-        SELECT hash, list(DISTINCT file ORDER BY file) FROM filings
+        SELECT hash, list(DISTINCT file ORDER BY file) FROM imported_filings
         GROUP BY hash HAVING count(DISTINCT file) > 1"""
     return dict(connection.execute(query).fetchall())
 
@@ -101,13 +111,15 @@ def filter_choices(connection: Connection, filters: Filters) -> dict[str, list[s
     """For each filter, the values that the other filters leave possible."""
     columns, values = [], []
     for name in FILTERS:
-        where, wanted = _where({**filters, name: None})
+        where, wanted = _where({own: filters.get(own) for own in FILTERS if own != name})
         numbered = " AND NOT provisional" if name == "specimen" else ""
         columns.append(
             f"list(DISTINCT {name}) FILTER ({where} AND {name} IS NOT NULL{numbered}) AS {name}"
         )
         values += wanted
-    found = rows(connection, f"SELECT {', '.join(columns)} FROM collection", values)[0]
+    where, wanted = _where({name: filters[name] for name in filters if name not in FILTERS})
+    query = f"SELECT {', '.join(columns)} FROM collection {where}"
+    found = rows(connection, query, values + wanted)[0]
     return {name: sorted(choices or []) for name, choices in found.items()}
 
 
@@ -125,13 +137,15 @@ def disputes(connection: Connection) -> list[Row]:
     """Images filed under more than one name, each with its rival `filings`."""
     query = """
         SELECT hash, stored,
-            list({'entry': entry, 'hash': hash, 'file': file, 'taxon': taxon,
-                'specimen': specimen, 'written_name': written_name} ORDER BY entry) AS filings
+            list({'entry': filed.entry, 'hash': hash, 'file': file, 'taxon': taxon,
+                'specimen': specimen, 'written_name': written_name, 'owner': owner,
+                'number': number, 'genus': genus, 'genus_only': genus_only} ORDER BY filed.entry
+            ) AS filings
         FROM (
             SELECT DISTINCT ON (hash, taxon) * FROM standing_filings
             WHERE taxon IS NOT NULL ORDER BY hash, taxon, provisional, entry
-        ) JOIN images USING (hash)
-        GROUP BY hash, stored HAVING count(*) > 1 ORDER BY min(entry)"""
+        ) filed JOIN held_images USING (hash)
+        GROUP BY hash, stored HAVING count(*) > 1 ORDER BY min(filed.entry)"""
     return rows(connection, query)
 
 
@@ -152,7 +166,18 @@ def taxon_called(connection: Connection, name: str) -> Row | None:
 
 
 def _where(filters: Filters | None) -> tuple[str, list[str]]:
-    wanted = {name: value for name, value in (filters or {}).items() if value is not None}
-    if unknown := wanted.keys() - set(FILTERS):
-        raise ValueError(f"Not a filter: {sorted(unknown)}")
-    return " AND ".join(["WHERE true", *(f"{name} = ?" for name in wanted)]), list(wanted.values())
+    conditions, values = ["WHERE true"], []
+    for name, value in (filters or {}).items():
+        if value is None:
+            continue
+        if name.startswith(FIELD):
+            conditions.append(
+                "hash IN (SELECT hash FROM image_fields WHERE name = ? AND value = ?)"
+            )
+            values += [name.removeprefix(FIELD), value]
+        elif name in FILTERS:
+            conditions.append(f"{name} = ?")
+            values.append(value)
+        else:
+            raise ValueError(f"Not a filter: {name}")
+    return " AND ".join(conditions), values

@@ -27,6 +27,11 @@ def search(connection: Connection, words: str, limit: int) -> list[str]:
     return [name for (name,) in connection.execute(query, [*wanted, limit]).fetchall()]
 
 
+def every_name(connection: Connection) -> set[str]:
+    """Also of those that have no images any more."""
+    return {name for (name,) in connection.execute("SELECT specimen FROM specimens").fetchall()}
+
+
 def named(connection: Connection, taxon: str) -> list[str]:
     query = "SELECT specimen FROM named_specimens WHERE taxon = ?"
     return [name for (name,) in connection.execute(query, [taxon]).fetchall()]
@@ -37,7 +42,8 @@ def imports_of(connection: Connection, images: Iterable[str]) -> list[Row]:
     among, values = listed_in("hash", images)
     query = f"""
         SELECT written_name, person, count(DISTINCT hash) AS images, epoch(made) AS made
-        FROM filings WHERE {among} GROUP BY written_name, person, made ORDER BY made DESC"""
+        FROM imported_filings WHERE {among}
+        GROUP BY written_name, person, made ORDER BY made DESC"""
     return rows(connection, query, values)
 
 

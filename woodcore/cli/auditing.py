@@ -4,10 +4,11 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from woodcore.audit.findings import CHECKS, last_audit
-from woodcore.audit.reviewing import Review, accept, dismiss, review
-from woodcore.cli.output import open_workspace, progress_bars, show, table
+from woodcore.audit.reviewing import Review, accept, accept_groups, dismiss, review
+from woodcore.cli.output import open_workspace, show, table
 from woodcore.curation.deciding import deciding
 from woodcore.errors import WoodcoreError
+from woodcore.progress_bars import progress_bars
 
 _MOST_LISTED = 20
 
@@ -21,12 +22,17 @@ def audit(arguments: Namespace) -> None:
         with progress_bars() as progress:
             found = run_audit(workspace, progress)
     verdicts = dict.fromkeys(arguments.accept, accept) | dict.fromkeys(arguments.dismiss, dismiss)
-    waiting = {f.id: f for own in review(workspace, found).waiting.values() for f in own}
+    by_check = review(workspace, found).waiting
+    waiting = {finding.id: finding for own in by_check.values() for finding in own}
+    all_groups = "groups" in arguments.accept and verdicts.pop("groups")
     if unknown := sorted(verdicts.keys() - waiting.keys()):
         raise WoodcoreError(f"No finding '{unknown[0]}' is waiting. `woodcore audit` lists them.")
     for finding, verdict in verdicts.items():
         with deciding(workspace) as draft:
             verdict(draft, waiting[finding])
+    if all_groups and (groups := review(workspace, found).waiting["groups"]):
+        with deciding(workspace) as draft:
+            accept_groups(draft, groups)
     left = review(workspace, found)
     document = left.as_json() | {"notes": found.notes, "synthetic": workspace.synthetic}
     show(arguments, document, [*_lines(left), *found.notes])

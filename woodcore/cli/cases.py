@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
-from woodcore.cli.output import destination, open_workspace, show, table
-from woodcore.files import write_atomically
+from woodcore.cli.output import open_workspace, show, table
+from woodcore.files import destination, write_atomically
 from woodcore.reports.case_sheet import case_sheet
 from woodcore.screening.cases import Case, find_case, give_opinion, list_cases, refer
 from woodcore.wording import moment

@@ -3,13 +3,14 @@
 from argparse import Namespace
 from dataclasses import asdict
 
-from woodcore.cli.output import open_workspace, progress_bars, show, table
+from woodcore.cli.output import open_workspace, show, table
 from woodcore.cli.runs import about
 from woodcore.cli.training import train_options
 from woodcore.evaluation.comparison import compare
 from woodcore.evaluation.papers import HEADINGS, cell_text, paper_tables
 from woodcore.jobs.runs import finished_run, list_runs
 from woodcore.jobs.studies import estimate_study, queue_study, studies_among
+from woodcore.progress_bars import progress_bars
 from woodcore.wording import counted, percent
 
 

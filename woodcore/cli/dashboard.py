@@ -9,9 +9,10 @@ import webbrowser
 from argparse import Namespace
 from contextlib import redirect_stdout
 
-from woodcore.cli.output import progress_bars, show
+from woodcore.cli.output import show
 from woodcore.errors import WoodcoreError
 from woodcore.files import BUNDLE
+from woodcore.progress_bars import progress_bars
 from woodcore.vocabulary import LOOPBACK_HOSTS, SYNTHETIC_NOTICE
 from woodcore.workspace import DEMO_VARIABLE, WORKSPACE_VARIABLE, Workspace
 

@@ -2,70 +2,45 @@
 
 import io
 from argparse import Namespace
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from woodcore.cli.output import destination, open_workspace, progress_bars, show
-from woodcore.cli.pictures import read_picture
-from woodcore.collection.reader import read_image
+from woodcore.api import Lab
+from woodcore.cli.output import open_workspace, show
 from woodcore.errors import WoodcoreError
-from woodcore.explain.deletion import score_by_deletion
-from woodcore.explain.methods import find_method
-from woodcore.explain.questions import Question
-from woodcore.files import write_atomically
-from woodcore.jobs.runs import run_to_identify_with
-from woodcore.wording import chance
+from woodcore.files import destination, write_atomically
 
 
 def explain(arguments: Namespace) -> None:
-    workspace = open_workspace(arguments)
-    run = run_to_identify_with(workspace, arguments.run)
-    settings, content = run.folder.settings, read_picture(arguments.image)
-    find_method(settings.recipe, arguments.method)
+    model = Lab(open_workspace(arguments)).model(arguments.run)
     out = _destination(arguments.out, ".png", arguments.image)
     values = arguments.values and _destination(arguments.values, ".npy", arguments.image)
-
-    from woodcore.explain.explainer import Explainer  # mistakes above need not wait for torch
-
-    explainer = Explainer(run.folder, workspace.images)
-    look = explainer.look(content)
-    taxon = arguments.taxon or settings.labels[look.probabilities.argmax()]
-    question = Question.about(settings, arguments.method, taxon, arguments.against)
-    heat, deletion = explainer.heat(look, question), None
-    if arguments.check:
-        with progress_bars() as progress:
-            judge = partial(explainer.confidence, question)
-            deletion = score_by_deletion(judge, look.sight, heat.cells, progress)
+    asked = {name: getattr(arguments, name) for name in ("method", "taxon", "against", "check")}
+    found = model.explain(arguments.image, **asked)
 
     picture, array = io.BytesIO(), io.BytesIO()
-    heat.over(read_image(content)).save(picture, "PNG", compress_level=1, icc_profile=None)
+    found.picture.save(picture, "PNG", compress_level=1, icc_profile=None)
     write_atomically(out, picture.getvalue())
     if values:
-        np.save(array, heat.full_size()[0])
+        np.save(array, found.values)
         write_atomically(values, array.getvalue())
-    probability = float(look.probabilities[list(question.classes)].sum())
     document = {
         "file": arguments.image,
-        "run": run.name,
-        "synthetic": settings.synthetic,
-        "method": question.method.name,
-        "taxon": taxon,
-        "against": arguments.against,
-        "probability": probability,
-        "seen": heat.seen_share,
-        "deletion": deletion and deletion.as_json(),
+        "run": model.run.name,
+        "synthetic": model.run.folder.settings.synthetic,
+        "method": found.method.name,
+        "taxon": found.taxon,
+        "against": found.against,
+        "probability": found.probability,
+        "seen": found.heat.seen_share,
+        "deletion": found.deletion and found.deletion.as_json(),
     }
-    rather = f" rather than {arguments.against}" if arguments.against else ""
-    lines = [f"{question.method.title} for {taxon} ({chance(probability)}){rather} is in {out}."]
-    show(
-        arguments, document, [*lines, *heat.remarks(), *([deletion.sentence()] if deletion else [])]
-    )
+    show(arguments, document, [f"{found.title} is in {out}.", *found.remarks])
 
 
 def _destination(given: str, suffix: str, image: str) -> Path:
     place = destination(given, suffix)
-    if place.exists() and place.samefile(Path(image).expanduser()):
+    if place.exists() and (own := Path(image).expanduser()).exists() and place.samefile(own):
         raise WoodcoreError(f"{given} is the image itself, which would be lost. Name another file.")
     return place

@@ -5,9 +5,10 @@ from argparse import Namespace
 from collections.abc import Iterator
 from typing import Any
 
+from woodcore.api import Model
 from woodcore.cli.output import open_workspace, show, table
 from woodcore.evaluation.marks import figures_by_mark
-from woodcore.evaluation.results import Evaluation, evaluate
+from woodcore.evaluation.results import Evaluation
 from woodcore.jobs.retraining import changes_since
 from woodcore.jobs.runs import finished_run
 from woodcore.screening.trial import CLAIM_TITLES, Trial, answer_titles
@@ -18,7 +19,8 @@ _MOST_CONFUSIONS = 10
 
 def evaluate_run(arguments: Namespace) -> None:
     workspace = open_workspace(arguments)
-    evaluation = evaluate(finished_run(workspace, arguments.run), arguments.source)
+    model = Model(workspace, finished_run(workspace, arguments.run))
+    evaluation = model.evaluate(arguments.source).evaluation
     document, lines = figures_of(evaluation)
     if arguments.by_mark:
         document["marks"] = {}

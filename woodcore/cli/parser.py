@@ -6,7 +6,18 @@ from datetime import date
 from woodcore import __version__
 from woodcore.explain.methods import METHODS
 from woodcore.learning.settings import SETTINGS
-from woodcore.vocabulary import FILTERS, FOLDER_ROLES, KINDS, PLANES, RANKS, RUN_FILTERS
+from woodcore.vocabulary import (
+    COLUMN_ROLES,
+    ENCODINGS,
+    EXPORTS,
+    FILTERS,
+    FOLDER_ROLES,
+    KINDS,
+    NAME_ROLES,
+    PLANES,
+    RANKS,
+    RUN_FILTERS,
+)
 
 
 def build_parser() -> ArgumentParser:
@@ -31,10 +42,18 @@ def build_parser() -> ArgumentParser:
     demo.add_argument("--build-only", action="store_true", help="build the demo and stop")
     _add_serving(demo)
     _add_serving(command("serve", "dashboard:serve", "open the dashboard on your collection"))
-    _add_import(command("import", "collection:import_images", "add a folder or zip of images"))
-    listing = command("list", "collection:list_collection", "list the images")
-    for name in FILTERS:
-        listing.add_argument(f"--{name}", help=f"only images of this {name}")
+    _add_import(command("import", "importing:import_images", "add a folder or zip of images"))
+    past = command("imports", "importing:imports", "list past imports, or undo one")
+    either = past.add_mutually_exclusive_group().add_argument
+    either("--undo", metavar="NUMBER", type=int, help="take its images out of the collection")
+    either("--put-back", metavar="NUMBER", type=int, help="bring an undone one back")
+    update = command("update", "importing:update", "change records as a later sheet says")
+    update.add_argument("sheet", metavar="SHEET")
+    update.add_argument("--dry-run", action="store_true", help="list the changes and make none")
+    _add_sheet_options(update)
+    _add_filters(command("list", "collection:list_collection", "list the images"))
+    deal = command("deal", "collection:deal", "deal every specimen to a split again")
+    deal.add_argument("--seed", type=int, default=0)
     command("recipes", "training:recipes", "list the ways of training")
     _add_train(command("train", "training:train", "train a model, then evaluate it"))
     study = command("study", "comparing:study", "queue all the runs of one paper")
@@ -72,9 +91,10 @@ def build_parser() -> ArgumentParser:
     _add_cites(command("cites", "listings:cites", "show or replace the CITES listings"))
     report = command("report", "reporting:report", "write a run's report for a manager")
     _add_run_and_out(report, "F.html, or the tables alone as F.xlsx or as CSV in F.zip")
-    export = command("export", "exporting:model", "write a model to take to the field")
-    export.add_argument("what", choices=["model"])
-    _add_run_and_out(export, "a zip with the ONNX model, its rule and its card")
+    export = command("export", "exporting:export", "write images, records or a model")
+    export.add_argument("what", choices=[*EXPORTS, "model"])
+    _add_run_and_out(export, "a folder or zip of images, F.json, F.csv, F.xlsx or F.parquet")
+    _add_filters(export)
     _add_explain(command("explain", "explaining:explain", "show where a model looks in a picture"))
     measure = command("measure", "measuring:measure", "find and measure the vessels and rays")
     measure.add_argument("image", metavar="IMAGE")
@@ -149,15 +169,34 @@ def _add_import(parser: ArgumentParser) -> None:
     add("--kind", choices=KINDS, default=KINDS[0], help="default: %(default)s")
     add("--species", metavar="NAME", help="the wood in all of these images")
     add("--folders", metavar="A/B", help=f"what each level means: {', '.join(FOLDER_ROLES)}")
-    add(
-        "--rename",
+    add("--example", metavar="NAME", help="one file's name, whose parts --part marks")
+    _add_pairs(parser, "--part", "ROLE TEXT", f"its {', '.join(NAME_ROLES)} in the example")
+    _add_pairs(parser, "--rename", "OLD NEW", "save a wood under another name")
+    add("--deal-afresh", action="store_true", help="ignore the given splits")
+    _add_sheet_options(parser)
+
+
+def _add_sheet_options(parser: ArgumentParser) -> None:
+    _add_pairs(parser, "--column", "HEADING ROLE", f"what it holds: {', '.join(COLUMN_ROLES)}")
+    _add_pairs(parser, "--match", "CELL FILE", "the file that a misspelt cell means")
+    parser.add_argument("--encoding", choices=ENCODINGS, help="of a CSV file that is not Unicode")
+
+
+def _add_filters(parser: ArgumentParser) -> None:
+    for name in FILTERS:
+        parser.add_argument(f"--{name}", help=f"only images of this {name}")
+    _add_pairs(parser, "--field", "NAME VALUE", "only images with this value in a sheet's column")
+
+
+def _add_pairs(parser: ArgumentParser, option: str, names: str, summary: str) -> None:
+    parser.add_argument(
+        option,
         nargs=2,
-        metavar=("OLD", "NEW"),
+        metavar=tuple(names.split()),
         action="append",
         default=[],
-        help="save a wood under another name; may be repeated",
+        help=f"{summary}; may be repeated",
     )
-    add("--deal-afresh", action="store_true", help="ignore the given splits")
 
 
 def _add_explain(parser: ArgumentParser) -> None:

@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
-from woodcore.cli.output import destination, open_workspace, show
-from woodcore.files import write_atomically
+from woodcore.cli.output import open_workspace, show
+from woodcore.files import destination, write_atomically
 from woodcore.jobs.runs import run_to_identify_with
 from woodcore.reports.documents import SUFFIXES, report_file
 from woodcore.reports.report import build_report

@@ -4,9 +4,10 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from woodcore.cli.output import open_workspace, progress_bars, show, table
+from woodcore.cli.output import open_workspace, show, table
 from woodcore.jobs import control
 from woodcore.jobs.runs import Run, delete_run, list_runs, name_run, run_in_use, use_run
+from woodcore.progress_bars import progress_bars
 from woodcore.wording import duration, progress_text
 from woodcore.workspace import Workspace
 

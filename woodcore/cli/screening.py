@@ -1,17 +1,13 @@
 """`identify`."""
 
-import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
-from dataclasses import replace
-from pathlib import Path
 
-from woodcore.cli.output import open_workspace, progress_bars, show
-from woodcore.collection.sheets import checked_scale
-from woodcore.collection.sources import SourceFile, file_on_disk, open_path
+from woodcore.api import Lab
+from woodcore.cli.output import open_workspace, show
+from woodcore.collection.sources import files_at
 from woodcore.errors import WoodcoreError
-from woodcore.jobs.runs import run_to_identify_with
 from woodcore.screening.cases import checked_reference, open_case
 from woodcore.screening.screener import SCALE_UNUSED, Screener, Screening
 from woodcore.wording import chance, listed
@@ -19,13 +15,8 @@ from woodcore.wording import chance, listed
 
 def identify(arguments: Namespace) -> None:
     workspace = open_workspace(arguments)
-    run = run_to_identify_with(workspace, arguments.run)
-    files = [file for path in arguments.paths for file in _files(path)]
-    if not files:
-        raise WoodcoreError(f"There are no files in {', '.join(arguments.paths)}.")
-    scale = (
-        None if arguments.um_per_px is None else checked_scale(arguments.um_per_px, "--um-per-px")
-    )
+    model, files = Lab(workspace).model(arguments.run), files_at(arguments.paths)
+    run, scale = model.run, arguments.um_per_px
     if scale and not run.folder.settings.fields_of_view:
         print(SCALE_UNUSED, file=sys.stderr)
     if arguments.case is not None:
@@ -34,11 +25,7 @@ def identify(arguments: Namespace) -> None:
             raise WoodcoreError("A case is one piece of wood. If these show one, add --piece.")
     screener = Screener(workspace, run)
     claim = screener.claim(arguments.claim)
-
-    from woodcore.screening.identifying import Identifier  # mistakes above need not wait for torch
-
-    with progress_bars() as progress:
-        found = Identifier(run).identify(files, progress, um_per_px=scale, piece=arguments.piece)
+    found = model.recognise(files, um_per_px=scale, piece=arguments.piece)
     results = [screener.screen(own, claim) for own in found]
     lines = [line for result in results for line in _lines(result)]
     about = {"run": run.name, "synthetic": run.folder.settings.synthetic, "case": None}
@@ -59,12 +46,3 @@ def _lines(result: Screening) -> Iterator[str]:
     if result.verdict:
         said.append(f"{result.verdict.title}. {result.verdict.why}")
     yield from (f"  {line}" for line in [*said, *(f"CITES: {s}" for s in result.cites)] if line)
-
-
-def _files(given: str) -> Iterator[SourceFile]:
-    place = Path(given).expanduser()
-    if place.is_file() and place.suffix.lower() != ".zip":
-        yield file_on_disk(place, given)
-        return
-    for file in open_path(place).files:
-        yield replace(file, path=os.path.join(given, file.path))  # noqa: PTH118 (keeps ./ as typed)

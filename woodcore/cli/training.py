@@ -6,14 +6,16 @@ from collections import Counter
 from dataclasses import asdict
 from typing import Any
 
-from woodcore.cli.output import open_workspace, progress_bars, show
+from woodcore.api import Lab
+from woodcore.cli.output import open_workspace, show
 from woodcore.cli.runs import show_finished, show_packed, show_queued
 from woodcore.evaluation.caveats import left_out_notes
 from woodcore.jobs.estimating import estimate_run
-from woodcore.jobs.launching import preview_run, train_elsewhere, train_in_background, train_now
+from woodcore.jobs.launching import preview_run, train_elsewhere
 from woodcore.jobs.options import TrainOptions
 from woodcore.learning.recipes import RECIPES, Recipe
 from woodcore.learning.settings import SETTINGS, settings_of
+from woodcore.progress_bars import progress_bars
 from woodcore.vocabulary import RUN_FILTERS
 from woodcore.workspace import Workspace
 
@@ -37,7 +39,7 @@ def train(arguments: Namespace) -> None:
     if arguments.dry_run:
         _preview(arguments, workspace, options)
     elif arguments.detach:
-        show_queued(arguments, train_in_background(workspace, options))
+        show_queued(arguments, Lab(workspace).train(detach=True, **vars(options)).run)
     elif arguments.pack:
         with progress_bars() as progress:
             run = train_elsewhere(workspace, options, arguments.pack, progress)
@@ -46,9 +48,7 @@ def train(arguments: Namespace) -> None:
         if options.chosen_recipe().fine_tunes:
             print("Timing a few steps.", file=sys.stderr)
             print(estimate_run(workspace, options).sentence(), file=sys.stderr)
-        with progress_bars() as progress:
-            run = train_now(workspace, options, progress)
-        show_finished(arguments, workspace, run)
+        show_finished(arguments, workspace, Lab(workspace).train(**vars(options)).run)
 
 
 def train_options(arguments: Namespace) -> TrainOptions:

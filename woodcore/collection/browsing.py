@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from woodcore.catalog import entries, images
+from woodcore.catalog import entries, images, imports
 from woodcore.catalog.connection import Row, connect
 from woodcore.catalog.images import Filters, Holdings
 from woodcore.collection.names import family_name
@@ -20,6 +20,7 @@ class CollectionView:
     taxa: list[Row]
     choices: dict[str, list[str]]
     disputes: list[Row]
+    fields: list[str]
 
 
 def browse(workspace: Workspace, filters: Filters, page: int = 1) -> CollectionView:
@@ -35,6 +36,7 @@ def browse(workspace: Workspace, filters: Filters, page: int = 1) -> CollectionV
             images.counts_per_taxon(catalog, filters),
             images.filter_choices(catalog, filters),
             images.disputes(catalog) if held.disputed else [],
+            imports.field_names(catalog),
         )
 
 
@@ -55,9 +57,21 @@ def names_to_choose_from(workspace: Workspace) -> dict[str, list[str]]:
         return images.filter_choices(catalog, {})
 
 
+def values_of_field(workspace: Workspace, name: str) -> list[str]:
+    with connect(workspace) as catalog:
+        return imports.field_values(catalog, name)
+
+
 def list_images(workspace: Workspace, filters: Filters | None = None) -> list[Row]:
     with connect(workspace) as catalog:
         return images.find(catalog, filters)
+
+
+def images_with_fields(workspace: Workspace, filters: Filters) -> list[Row]:
+    with connect(workspace) as catalog:
+        found = images.find(catalog, filters)
+        fields = imports.fields_of(catalog, (image["hash"] for image in found))
+    return [image | {"fields": fields[image["hash"]]} for image in found]
 
 
 def set_family(workspace: Workspace, name: str, family: str) -> None:

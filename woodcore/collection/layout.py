@@ -5,6 +5,7 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
+from woodcore.collection.file_names import NamePattern, read_xylotron, stem_of
 from woodcore.collection.genera import timber_genera
 from woodcore.collection.names import is_family, looks_like_epithet, parse_taxon, tidy
 from woodcore.collection.terms import squashed, term
@@ -15,11 +16,21 @@ class Reading:
     roles: tuple[str, ...]
     """One of FOLDER_ROLES for each folder in the path."""
     fields: dict[str, str]
-    """Some of species, specimen, split and plane."""
+    """Some of species, specimen, collection, source, split and plane."""
+    file_name: str = "image"
+    """What the file's own name was read as."""
+
+    @property
+    def layout(self) -> str:
+        return " / ".join([*self.roles, self.file_name])
 
 
 def read_layout(
-    source_name: str, paths: Sequence[str], genera: Container[str], roles: Sequence[str] = ()
+    source_name: str,
+    paths: Sequence[str],
+    genera: Container[str],
+    roles: Sequence[str] = (),
+    pattern: NamePattern | None = None,
 ) -> list[Reading]:
     """A reading of each path. `roles` overrules the guess, from the top folder down."""
     folders = [tuple(path.split("/")[:-1]) for path in paths]
@@ -32,10 +43,19 @@ def read_layout(
     }
     if not roles:
         _name_from_source(source_name, by_folder, genera)
-    return [
-        _with_name_from_file(by_folder[names], path, genera)
-        for names, path in zip(folders, paths, strict=True)
-    ]
+    readings = [by_folder[names] for names in folders]
+    written = [_name_in_file(path) for path in paths]
+    sure = {name: _is_sure(name, genera) for name in set(written)}
+    # Where most files are named after their woods, the misspelt ones are too.
+    named_throughout = 2 * sum(map(sure.__getitem__, written)) > len(paths)
+    for index, (path, name) in enumerate(zip(paths, written, strict=True)):
+        if pattern and (said := pattern.read(path)):
+            readings[index] = _with_parts(readings[index], said, "marked name")
+        elif said := read_xylotron(path):
+            readings[index] = _with_xylotron(readings[index], said, genera, guessed=not roles)
+        elif sure[name] or (named_throughout and _may_be_scientific(name, genera)):
+            readings[index] = _with_name(readings[index], name, genera)
+    return readings
 
 
 def _given(names: Sequence[str], roles: Sequence[str]) -> list[str]:
@@ -87,7 +107,7 @@ def _continues(upper: str, lower: str, genera: Container[str]) -> bool:
 
 def _repeats_genus(genus: str, words: list[str]) -> bool:
     repeated = len(words) > 1 and words[0].capitalize() in (genus, genus[:1])
-    return repeated and words[1].isalpha()
+    return repeated and (words[1].isalpha() or words[1].startswith("×"))
 
 
 def _words(name: str) -> list[str]:
@@ -124,14 +144,45 @@ def _name_from_source(
             by_folder[names] = Reading(tuple(roles[1:]), _read((name, *names), roles).fields)
 
 
-def _with_name_from_file(reading: Reading, path: str, genera: Container[str]) -> Reading:
-    """A file's name counts where the folders give no name, or only its genus."""
-    stem = path.rpartition("/")[2].rpartition(".")[0]
-    taxon = parse_taxon(stem, genera)
+def _name_in_file(path: str) -> str:
+    """Where spaces part a name's words, an underscore ends it: 'Cedrela sp_CEDRO ROSA'."""
+    stem = stem_of(path)
+    before = stem.partition("_")[0]
+    return before if len(re.findall(r"[^\W\d]{2,}", before)) > 1 and " " in before else stem
+
+
+def _is_sure(name: str, genera: Container[str]) -> bool:
+    taxon = parse_taxon(name, genera)
     if taxon is None or taxon.genus not in genera:
+        return False
+    return _name_strength(name, genera) == 2 or taxon.name.endswith("sp.")
+
+
+def _may_be_scientific(name: str, genera: Container[str]) -> bool:
+    taxon = parse_taxon(name, genera)
+    return bool(taxon and (taxon.genus or is_family(taxon.name.split()[0])))
+
+
+def _with_name(reading: Reading, name: str, genera: Container[str]) -> Reading:
+    """A file's name counts where the folders give no name, or only its genus."""
+    taxon = parse_taxon(name, genera)
+    if tidy(reading.fields.get("species", "")).capitalize() not in ("", taxon and taxon.genus):
         return reading
-    if tidy(reading.fields.get("species", "")).capitalize() not in ("", taxon.genus):
-        return reading
-    if _name_strength(stem, genera) == 2 or taxon.name.endswith("sp."):
-        return Reading(reading.roles, {**reading.fields, "species": stem})
-    return reading
+    return Reading(reading.roles, {**reading.fields, "species": name})
+
+
+def _with_parts(reading: Reading, said: dict[str, str], file_name: str) -> Reading:
+    if genus := said.pop("genus", None):
+        said["species"] = join_name(genus, said.get("species", ""))
+    roles = tuple("ignored" if role in said else role for role in reading.roles)
+    return Reading(roles, reading.fields | said, file_name)
+
+
+def _with_xylotron(
+    reading: Reading, said: dict[str, str], genera: Container[str], *, guessed: bool
+) -> Reading:
+    """Its folder may be a sitting. One with a scientific name was named, or renamed, later."""
+    in_folder = reading.fields.get("species", "")
+    if parse_taxon(in_folder, genera) and (not guessed or _name_strength(in_folder, genera)):
+        del said["species"]
+    return _with_parts(reading, said, "XyloTron name")

@@ -55,7 +55,9 @@ def tidy(text: str) -> str:
 
 
 def is_family(word: str) -> bool:
-    return bool(re.fullmatch(r"[a-z]+aceae?", word.lower())) or word.title() in _OLD_FAMILIES
+    return (
+        bool(re.fullmatch(r"[a-z]+(aceae?|iferae)", word.lower())) or word.title() in _OLD_FAMILIES
+    )
 
 
 def family_name(text: str) -> str:
@@ -80,6 +82,8 @@ def parse_taxon(label: str, genera: Container[str]) -> Taxon | None:
     words = _words(text)
     if words and _is_scientific(words, genera):
         return _scientific(words[0].capitalize(), words[1:])
+    if len(words) == 2 and is_family(words[0]) and _bare(words[1]) in _OPEN_SPECIES:
+        return Taxon(f"{words[0].capitalize()} sp.")
     common = " ".join(w.lower() if w.isalpha() and len(w) > 1 else w for w in text.split())
     return Taxon(common[0].upper() + common[1:])
 

@@ -1,5 +1,6 @@
 """What a curator should hear about an import before saving it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -9,19 +10,26 @@ from woodcore.collection.matching import Matches
 from woodcore.collection.sheets import Sheet
 from woodcore.wording import counted, listed
 
+_REWRITTEN_NUMBER = re.compile(r"\d+\.0|\d[.,]\d+E\+\d+|\d\d?-[A-Z][a-z]{2}|[A-Z][a-z]{2}-\d\d")
 
-def sheet_notes(sheet: Sheet, matches: Matches, paths: Sequence[str]) -> Iterator[str]:
-    for rows, problem in (
+
+def sheet_notes(sheet: Sheet, matches: Matches) -> Iterator[str]:
+    yield from sheet.notes
+    if sheet.roles[matches.heading] != "file":
+        yield f"The sheet's rows were matched to the images by its column '{matches.heading}'."
+    for misses, problem in (
         (matches.unmatched, "matching no readable image"),
         (matches.ambiguous, "not naming one image beyond doubt, and so not used"),
     ):
-        if rows:
-            lines = listed(f"line {row.line} ({row.file})" for row in rows)
-            yield f"The sheet has {counted(len(rows), 'row')} {problem}: {lines}."
-    if missing := [path for path in paths if path not in matches.fields]:
-        yield f"The sheet says nothing of {counted(len(missing), 'image')}: {listed(missing, 3)}."
-    if sheet.unused_columns:
-        yield f"Columns of the sheet not used: {listed(sheet.unused_columns)}."
+        if misses:
+            lines = listed(f"{miss.place} ({miss.text or 'empty'})" for miss in misses)
+            yield f"The sheet has {counted(len(misses), 'row')} {problem}: {lines}."
+    numbers = {row.said.get("specimen", "") for row in sheet.rows}
+    if rewritten := sorted(filter(_REWRITTEN_NUMBER.fullmatch, numbers)):
+        yield (
+            "Specimen numbers that a spreadsheet may have rewritten, and that are kept as they "
+            f"stand: {listed(rewritten)}."
+        )
 
 
 def arrival_notes(
@@ -49,6 +57,8 @@ def arrival_notes(
     ):
         if torn := [file for image, file in files.items() if len(said[image, field]) > 1]:
             yield f"Filed under two {outcome}: {listed(torn, 3)}."
+    if stacks := {arrival.file.path for arrival in arrivals if arrival.page}:
+        yield f"Several pages, each taken as an image of one specimen: {listed(sorted(stacks), 3)}."
     if shared_numbers:
         yield (
             "Specimen numbers that several woods share, taken as a separate specimen of each: "
@@ -59,5 +69,6 @@ def arrival_notes(
     if unnumbered := sum(not said[image, "specimen"] for image in files):
         yield (
             f"No specimen number was found for {counted(unnumbered, 'image')}. Without numbers, "
-            "pictures of one block can be both learnt and tested, which flatters the accuracy."
+            "pictures of one block can be both learnt and tested, which flatters the accuracy. "
+            "The audit offers groups of them for a curator to confirm."
         )

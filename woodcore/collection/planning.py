@@ -2,24 +2,28 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from woodcore.catalog import images
 from woodcore.catalog.connection import Row, connect
+from woodcore.catalog.decisions import Fact
 from woodcore.collection.arrivals import Arrival, Skipped, examine
+from woodcore.collection.file_names import NamePattern
 from woodcore.collection.layout import read_layout
-from woodcore.collection.matching import match_rows
-from woodcore.collection.names import Taxon, family_name, parse_taxon, tidy
+from woodcore.collection.matching import Subject, match_rows
+from woodcore.collection.names import Taxon, family_name, is_family, parse_taxon, tidy
 from woodcore.collection.notes import arrival_notes, sheet_notes
+from woodcore.collection.restoring import Export, unwrap
 from woodcore.collection.sheets import Sheet, checked_scale
-from woodcore.collection.sources import Source
+from woodcore.collection.sources import Source, SourceFile
 from woodcore.collection.specimens import accession_number, assign_specimens, refuse_cut_specimens
 from woodcore.collection.spelling import suggest_spellings
+from woodcore.collection.tables import WORKBOOK_SUFFIXES
 from woodcore.collection.terms import term
 from woodcore.curation.taxa import synonyms
 from woodcore.errors import WoodcoreError
 from woodcore.progress import Progress, in_parallel, silent
-from woodcore.vocabulary import KINDS, PLANES, SPLITS, UNKNOWN_FAMILY
+from woodcore.vocabulary import FOLDER_ROLES, KINDS, PLANES, SPLITS, UNKNOWN_FAMILY
 from woodcore.wording import counted, listed
 from woodcore.workspace import Workspace
 
@@ -37,6 +41,17 @@ class ImportOptions:
     """One of FOLDER_ROLES for each level of folders. Empty, they are worked out."""
     renames: Mapping[str, str] = field(default_factory=dict)
     deal_afresh: bool = False
+    pattern: NamePattern | None = None
+    matches: Mapping[str, str] = field(default_factory=dict)
+    """The file that a person says a sheet's misspelt cell means."""
+
+    def __post_init__(self) -> None:
+        checks: list[tuple[str, str, Sequence[str]]]
+        checks = [("plane", self.plane, PLANES), ("kind", self.kind, KINDS)]
+        checks += [("level of folders", role, FOLDER_ROLES) for role in self.folders]
+        for what, given, known in checks:
+            if given not in known:
+                raise WoodcoreError(f"A {what} is one of {', '.join(known)}, not '{given}'.")
 
 
 @dataclass(frozen=True)
@@ -46,10 +61,14 @@ class Examined:
     name: str
     arrivals: list[Arrival]
     skipped: list[Skipped]
+    export: Export | None = None
+    sheets: Sequence[SourceFile] = ()
+    """Those that lay among the images."""
 
 
 @dataclass
 class ImportPlan:
+    name: str
     arrivals: list[Arrival]
     skipped: list[Skipped]
     layouts: list[str]
@@ -58,18 +77,26 @@ class ImportPlan:
     given_families: dict[str, str] = field(default_factory=dict)
     redetermined: dict[str, Taxon] = field(default_factory=dict)
     deal_afresh: bool = False
+    synthetic: bool = False
     new_images: int = 0
     spellings: dict[str, str] = field(default_factory=dict)
+    slips: dict[str, str] = field(default_factory=dict)
+    """Cells of the sheet that may be misspellings of a file's name."""
+    columns: dict[str, str] = field(default_factory=dict)
+    """The role of each of the sheet's columns."""
+    restored: list[Fact] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
     def summary(self) -> str:
         woods = len({arrival.taxon for arrival in self.arrivals if arrival.taxon})
         given = Counter(arrival.split for arrival in self.arrivals)
         splits = ", ".join(f"{given[split]:,} {split}" for split in SPLITS if given[split])
+        fields = [heading for heading, role in self.columns.items() if role == "field"]
         return (
             f"{counted(self.new_images, 'new image')} of {counted(woods, 'wood')}. "
             f"The folders were read as {'; '.join(self.layouts)}. "
             + (f"Files with a given split: {splits}." if splits else "No splits were given.")
+            + f" Columns kept as fields: {listed(fields, 4)}." * bool(fields)
         )
 
     def taxa(self) -> list[Row]:
@@ -93,11 +120,18 @@ class ImportPlan:
 
 
 def examine_source(source: Source, progress: Progress = silent) -> Examined:
+    source, export = unwrap(source)
     outcomes = in_parallel(examine, source.files, "Checking the files", progress)
     return Examined(
         source.name,
-        [outcome for outcome in outcomes if isinstance(outcome, Arrival)],
+        [page for outcome in outcomes if isinstance(outcome, list) for page in outcome],
         [outcome for outcome in outcomes if isinstance(outcome, Skipped)],
+        export,
+        [
+            file
+            for file in source.files
+            if file.path.lower().endswith((".csv", ".tsv", *WORKBOOK_SUFFIXES))
+        ],
     )
 
 
@@ -117,37 +151,34 @@ def plan_import(
     with connect(workspace) as catalog:
         known, families = images.find(catalog), images.families(catalog)
         genera, accepted = images.genera(catalog), synonyms(catalog)
-    paths = [arrival.file.path for arrival in examined.arrivals]
-    readings = read_layout(examined.name, paths, genera, options.folders)
-    layouts = Counter(" / ".join([*reading.roles, "image"]) for reading in readings)
-    plan = ImportPlan([], examined.skipped, [name for name, _ in layouts.most_common()], families)
-
-    from_sheet = {}
-    if sheet:
-        matches = match_rows(sheet, paths)
-        from_sheet = matches.fields
-        plan.notes += sheet_notes(sheet, matches, paths)
-    for_all = {"species": options.species} if options.species else {}
-    fields = [
-        {"source": options.source or examined.name}
-        | reading.fields
-        | for_all
-        | from_sheet.get(p, {})
-        for p, reading in zip(paths, readings, strict=True)
-    ]
-    taxa = {label: parse_taxon(label, genera) for label in {f.get("species", "") for f in fields}}
+    skipped = [own for own in examined.skipped if not (sheet and own.file == sheet.name)]
+    plan, export = ImportPlan(examined.name, [], skipped, [], families), examined.export
+    sheet = sheet or (export.sheet if export else None)
+    described = _descriptions(plan, examined, sheet, options, genera)
+    labels = {said.get("species", "") for said, _ in described}
+    taxa = {label: parse_taxon(label, genera) for label in labels} | (
+        export.taxa() if export else {}
+    )
     for label, taxon in taxa.items():
         if taxon and taxon.name in accepted:
             taxa[label] = parse_taxon(accepted[taxon.name], genera)
-    for found, said in zip(examined.arrivals, fields, strict=True):
-        plan.arrivals.append(_described(found, said, taxa, options))
+    for found, (said, fields) in zip(examined.arrivals, described, strict=True):
+        plan.arrivals.append(_described(found, said, fields, taxa, options))
     _keep_corrected_names(plan.arrivals, known)
     _rename(plan, known, options.renames, genera)
-    for arrival, said in zip(plan.arrivals, fields, strict=True):
-        if arrival.taxon and "family" in said:
-            _give_family(plan, arrival.taxon, family_name(said["family"]))
+    for arrival, (said, _) in zip(plan.arrivals, described, strict=True):
+        if arrival.taxon:
+            _give_family(plan, arrival.taxon, said.get("family"))
 
     shared_numbers = assign_specimens(plan.arrivals, known)
+    if export:
+        plan.restored = export.restore(plan.arrivals, known)
+    if export and export.synthetic:
+        plan.synthetic = True
+        plan.notes.append(
+            "These are the demo's drawings. They go only into a new workspace, which then takes "
+            "no real images."
+        )
     plan.deal_afresh = options.deal_afresh
     if not options.deal_afresh:
         refuse_cut_specimens(plan.arrivals, known)
@@ -155,6 +186,48 @@ def plan_import(
     plan.spellings = suggest_spellings(Counter(a.taxon for a in plan.arrivals if a.taxon), genera)
     plan.notes += arrival_notes(plan.arrivals, known, shared_numbers)
     return plan
+
+
+def _descriptions(
+    plan: ImportPlan,
+    examined: Examined,
+    sheet: Sheet | None,
+    options: ImportOptions,
+    genera: Container[str],
+) -> list[tuple[dict[str, str], dict[str, str]]]:
+    """For each arrival, what its path, the options and the sheet say, and the sheet's fields."""
+    files = {arrival.file: None for arrival in examined.arrivals}  # pages share theirs
+    paths = [file.path for file in files]
+    readings = read_layout(examined.name, paths, genera, options.folders, options.pattern)
+    plan.layouts = [name for name, _ in Counter(own.layout for own in readings).most_common()]
+    if options.pattern and (others := [path for path in paths if not options.pattern.read(path)]):
+        plan.notes.append(
+            f"Not named as the example is: {counted(len(others), 'file')} ({listed(others, 3)})."
+        )
+    for_all = {name: own for name in ("source", "species") if (own := getattr(options, name))}
+    # An export's folders are named for file systems. Its sheet has the names.
+    from_paths = [{} if examined.export and sheet else reading.fields for reading in readings]
+    said = [{"source": examined.name} | own | for_all for own in from_paths]
+    fields: dict[int, dict[str, str]] = {}
+    if sheet:
+        subjects = [
+            Subject(path, own.get("collection"), accession_number(own.get("specimen", "")))
+            for path, own in zip(paths, said, strict=True)
+        ]
+        matches = match_rows(sheet, subjects, options.matches)
+        for place, own in matches.said.items():
+            if "specimen" in own and own["specimen"] == subjects[place].accession:
+                del own["specimen"]  # the collection's code is not to be written twice
+            said[place] |= own
+        fields, plan.slips, plan.columns = matches.fields, matches.slips, sheet.roles
+        plan.notes += sheet_notes(sheet, matches)
+        if missing := [path for place, path in enumerate(paths) if place not in matches.said]:
+            plan.notes.append(
+                f"The sheet says nothing of {counted(len(missing), 'image')}: {listed(missing, 3)}."
+            )
+    places = {file: place for place, file in enumerate(files)}
+    every = (places[arrival.file] for arrival in examined.arrivals)
+    return [(said[place], fields.get(place, {})) for place in every]
 
 
 def _keep_corrected_names(arrivals: Sequence[Arrival], known: Sequence[Row]) -> None:
@@ -193,17 +266,20 @@ def _rename(
 
 
 def _described(
-    found: Arrival, said: dict[str, str], taxa: dict[str, Taxon | None], options: ImportOptions
+    found: Arrival,
+    said: dict[str, str],
+    fields: dict[str, str],
+    taxa: dict[str, Taxon | None],
+    options: ImportOptions,
 ) -> Arrival:
     scale = said.get("um_per_px", options.um_per_px)
-    return Arrival(
-        found.file,
-        found.hash,
-        found.facts,
+    return replace(
+        found,
+        fields=fields,
         source=tidy(said["source"]),
         plane=term("plane", said.get("plane", "")) or options.plane,
         kind=said.get("kind", options.kind),
-        um_per_px=None if scale is None else checked_scale(scale, "The import"),
+        um_per_px=found.um_per_px if scale is None else checked_scale(scale, "The import"),
         written_name=said.get("species"),
         taxon=taxa.get(said.get("species", "")),
         collection=tidy(said.get("collection", "")) or None,
@@ -212,7 +288,10 @@ def _described(
     )
 
 
-def _give_family(plan: ImportPlan, taxon: Taxon, family: str) -> None:
+def _give_family(plan: ImportPlan, taxon: Taxon, written: str | None) -> None:
     name = taxon.genus or taxon.name
+    if not written and not is_family(name.split()[0]):  # as in 'Vochysiaceae sp.'
+        return
+    family = family_name(written or name)
     if (earlier := plan.given_families.setdefault(name, family)) != family:
         raise WoodcoreError(f"The sheet puts {name} in both {earlier} and {family}. Choose one.")

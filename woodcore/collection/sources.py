@@ -1,18 +1,26 @@
 """Folders, zips and uploads, each as the same list of files. Nothing here writes."""
 
 import os
+import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from io import BytesIO
+from itertools import islice
 from pathlib import Path, PurePosixPath
 
+from woodcore.collection.reader import inspect_image, pages_in
 from woodcore.errors import UnreadableFile, WoodcoreError
 
-MAX_FILE_BYTES = 2**30
+MAX_FILE_BYTES = 2 * 2**30
+MAX_ZIP_ENTRIES = 1_000_000
+MAX_ZIP_BYTES = 500 * 2**30
+MAX_PACKING = 200
+"""No photograph packs this many times smaller."""
+_PACKING_CHECKED_FROM = 64 * 2**20
 _CLUTTER = {"__macosx", "thumbs.db", "desktop.ini", "@eadir", "$recycle.bin"}
 
 
@@ -54,8 +62,40 @@ def open_uploads(uploads: Iterable[tuple[str, bytes]]) -> Source:
     return _source("Uploads", files)
 
 
+def files_at(paths: Sequence[str]) -> list[SourceFile]:
+    """In images, folders and zips, each under the path by which it was given."""
+    files = []
+    for given in paths:
+        place = Path(given).expanduser()
+        if place.is_file() and place.suffix.lower() != ".zip":
+            files.append(file_on_disk(place, given))
+            continue
+        for file in open_path(place).files:
+            files.append(replace(file, path=os.path.join(given, file.path)))  # noqa: PTH118 (keeps ./)
+    if not files:
+        raise WoodcoreError(f"There are no files in {', '.join(paths) or 'what was given'}.")
+    return files
+
+
+def read_picture(given: str) -> bytes:
+    """The one image at a path."""
+    place = Path(given).expanduser()
+    if not place.is_file():
+        raise WoodcoreError(f"There is no file at {place}. Give the path of one image.")
+    try:
+        inspect_image(content := file_on_disk(place, given).read())
+    except UnreadableFile as error:
+        raise WoodcoreError(f"{given} cannot be read: {error}.") from error
+    return content
+
+
 def file_on_disk(place: Path, shown_as: str) -> SourceFile:
     return SourceFile(_printable(shown_as), partial(_read_from_disk, place))
+
+
+def page_of(file: SourceFile, index: int) -> SourceFile:
+    """One page of a TIFF that has several."""
+    return SourceFile(file.path, lambda: next(islice(pages_in(file.read()), index, None)))
 
 
 def _source(name: str, files: Iterable[SourceFile]) -> Source:
@@ -100,12 +140,29 @@ def _unzip(zipped: Path | BytesIO, name: str) -> list[SourceFile]:
         archive = zipfile.ZipFile(zipped)
     except zipfile.BadZipFile as error:
         raise WoodcoreError(f"{name} is damaged, or is not a zip. Make the zip again.") from error
-    paths = ((_entry_path(entry), entry) for entry in archive.infolist())
+    entries = archive.infolist()
+    # An entry that is too large by itself is refused by itself.
+    admitted = [entry for entry in entries if not _too_large(entry)]
+    unpacked = sum(entry.file_size for entry in admitted)
+    packed = sum(entry.compress_size for entry in admitted)
+    swollen = unpacked > max(MAX_FILE_BYTES, MAX_PACKING * packed)
+    if len(entries) > MAX_ZIP_ENTRIES or unpacked > MAX_ZIP_BYTES or swollen:
+        raise WoodcoreError(
+            f"{name} is past the limits for a zip: {MAX_ZIP_ENTRIES:,} files, "
+            f"{MAX_ZIP_BYTES // 2**30} GB unpacked, or {MAX_PACKING} times its own size. If you "
+            "trust it, unzip it and import the folder."
+        )
+    paths = ((_entry_path(entry), entry) for entry in entries)
     return [
         SourceFile(path, partial(_read_from_zip, archive, entry, path))
         for path, entry in paths
         if not path.endswith("/")
     ]
+
+
+def _too_large(entry: zipfile.ZipInfo) -> bool:
+    most = max(_PACKING_CHECKED_FROM, MAX_PACKING * entry.compress_size)
+    return entry.file_size > min(most, MAX_FILE_BYTES)
 
 
 def _entry_path(entry: zipfile.ZipInfo) -> str:
@@ -116,11 +173,13 @@ def _entry_path(entry: zipfile.ZipInfo) -> str:
 
 
 def _read_from_zip(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, path: str) -> bytes:
-    if path.startswith("/") or ".." in path.split("/"):
+    if re.match(r"/|[A-Za-z]:/", path) or ".." in path.split("/"):
         _refuse("its path leads out of the zip")
     if entry.flag_bits & 1:
         _refuse("it is locked with a password: unzip it first")
     _check_size(entry.file_size)
+    if _too_large(entry):
+        _refuse(f"it unpacks to over {MAX_PACKING} times its size: if you trust it, unzip it first")
     try:
         with archive.open(entry) as stream:
             return stream.read(entry.file_size)

@@ -44,7 +44,8 @@ def assign_specimens(arrivals: Sequence[Arrival], known: Sequence[Row]) -> list[
         if (label, wood) in held:
             arrival.specimen = held[label, wood]
         elif not arrival.number:
-            arrival.specimen = "provisional-" + content_hash(f"{label}{wood}".encode())[:16]
+            piece = f"{arrival.file_hash or label}{wood}"
+            arrival.specimen = "provisional-" + content_hash(piece.encode())[:16]
         elif wood and woods_per_label[label] > 1:
             arrival.specimen = f"{label} ({wood})"
             shared.add(label)

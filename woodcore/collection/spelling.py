@@ -10,10 +10,11 @@ from woodcore.collection.names import Taxon
 
 def suggest_spellings(counts: Counter[Taxon], genera: Collection[str]) -> dict[str, str]:
     """Names that are a letter or two from a known timber, or from a commoner name in `counts`."""
-    suggestions = {}
+    suggestions: dict[str, str] = {}
     commoner: dict[str, list[str]] = {}
     for taxon, _ in counts.most_common():
         if taxon.genus is None:
+            suggestions |= _genus_for_family(taxon.name)
             continue
         _, epithet, *rest = taxon.name.split()
         genus = taxon.genus if taxon.genus in genera else _nearest(taxon.genus, genera)
@@ -24,6 +25,16 @@ def suggest_spellings(counts: Counter[Taxon], genera: Collection[str]) -> dict[s
         if (name := " ".join([genus, epithet, *rest])) != taxon.name:
             suggestions[taxon.name] = name
     return suggestions
+
+
+def _genus_for_family(name: str) -> dict[str, str]:
+    """'Vochysiaceae maxima' for Vochysia maxima."""
+    family, _, epithet = name.partition(" ")
+    stem = family.removesuffix("aceae")
+    for genus, epithets in timber_genera().items() if stem != family else ():
+        if genus.startswith(stem) and epithet in epithets:
+            return {name: f"{genus} {epithet}"}
+    return {}
 
 
 def _nearest(word: str, known: Iterable[str]) -> str:

@@ -1,6 +1,7 @@
 """The words that people use in folders and sheets for splits, planes and kinds of image."""
 
 import re
+import unicodedata
 
 _WORDS: dict[str, dict[str, tuple[str, ...]]] = {
     "split": {
@@ -25,8 +26,8 @@ _TERMS = {
 
 
 def squashed(text: str) -> str:
-    """Lower case, without spaces or punctuation."""
-    return re.sub(r"[\W_]", "", text.casefold())
+    """Lower case, without spaces, punctuation or accents."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", text.casefold()))
 
 
 def term(field: str, text: str) -> str | None:

@@ -35,10 +35,13 @@ class Draft:
     def say(self, kind: str, subject: str, value: Any, key: str = "") -> None:
         self._facts[kind, subject, key] = Fact(kind, subject, value, key)
 
+    @property
+    def facts(self) -> list[Fact]:
+        return list(self._facts.values())
+
     def record(self) -> str | None:
         """Save it. If it is held back, returns what its maker must be told."""
-        facts = list(self._facts.values())
-        if not facts:
+        if not (facts := self.facts):
             return None
         rival = self.viewpoint and decisions.rival(self.catalog, facts, self.viewpoint)
         page = self.viewpoint.page if self.viewpoint else None

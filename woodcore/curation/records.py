@@ -1,8 +1,10 @@
 """Reading a specimen's record, and the history of decisions."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from woodcore.catalog import decisions, images, specimens
+from woodcore.catalog import decisions, images, imports, specimens
 from woodcore.catalog.connection import Connection, Row, connect
 from woodcore.errors import WoodcoreError
 from woodcore.workspace import Workspace
@@ -17,6 +19,8 @@ class Record:
     images: list[Row]
     excluded: bool
     features: dict[str, str]
+    fields: dict[str, list[str]]
+    """From sheets. Its images may differ in one."""
     imports: list[Row]
     subjects: list[str]
     """Whatever its history is about: its images, and the specimens that they have been."""
@@ -35,6 +39,14 @@ def summary_of(catalog: Connection, specimen: str) -> Row:
     raise WoodcoreError(f"There is no specimen called '{specimen}'.")
 
 
+def pooled_fields(of_images: Iterable[Mapping[str, str]]) -> dict[str, list[str]]:
+    values = defaultdict(set)
+    for fields in of_images:
+        for name, text in fields.items():
+            values[name].add(text)
+    return {name: sorted(own) for name, own in values.items()}
+
+
 def read_record(workspace: Workspace, specimen: str) -> Record:
     with connect(workspace) as catalog:
         own = images.find(catalog, {"specimen": specimen})
@@ -44,6 +56,7 @@ def read_record(workspace: Workspace, specimen: str) -> Record:
             own,
             bool(decisions.present(catalog, "excluded", [specimen])),
             decisions.present(catalog, "feature", [specimen])[specimen],
+            pooled_fields(imports.fields_of(catalog, hashes).values()),
             specimens.imports_of(catalog, hashes),
             [specimen, *hashes, *specimens.forerunners(catalog, hashes)],
         )

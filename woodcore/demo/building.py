@@ -1,6 +1,7 @@
 """Making the demo workspace, through the same import and training as any other."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 from woodcore.collection.browsing import overview
@@ -9,13 +10,11 @@ from woodcore.collection.planning import ImportOptions, examine_source, plan_imp
 from woodcore.collection.sources import open_uploads
 from woodcore.demo.anatomy import UM_PER_PX
 from woodcore.demo.collection import all_shots, draw
-from woodcore.errors import WoodcoreError
 from woodcore.files import write_atomically
 from woodcore.jobs.launching import train_now
 from woodcore.jobs.options import TrainOptions
 from woodcore.jobs.runs import finished_runs
 from woodcore.progress import Progress, in_parallel, silent
-from woodcore.vocabulary import SYNTHETIC_NOTICE
 from woodcore.workspace import Workspace
 
 GROUND_TRUTH = "ground_truth.json"
@@ -24,13 +23,7 @@ GROUND_TRUTH = "ground_truth.json"
 def build_demo(folder: str | Path | None = None, progress: Progress = silent) -> Workspace:
     """Do whatever is still undone. The workspace named in the environment is never used."""
     workspace = Workspace.locate(folder or "~/Woodcore/demo")
-    if not workspace.synthetic:
-        if workspace.catalog.exists():
-            raise WoodcoreError(
-                f"{workspace.root} holds a collection of your own, and the demo is never mixed "
-                "into one. Name a new folder."
-            )
-        write_atomically(workspace.synthetic_mark, f"{SYNTHETIC_NOTICE}\n".encode())
+    workspace.mark_synthetic()
     if not overview(workspace)[0].images:
         _draw_and_import(workspace, progress)
     if not finished_runs(workspace):
@@ -46,6 +39,5 @@ def _draw_and_import(workspace: Workspace, progress: Progress) -> None:
     write_atomically(workspace.root / GROUND_TRUTH, json.dumps(truth).encode())
     examined = examine_source(open_uploads(zip(files, images, strict=True)), progress)
     options = ImportOptions(source="Synthetic drawings", um_per_px=UM_PER_PX)
-    save_import(
-        workspace, plan_import(workspace, examined, None, options), progress, synthetic=True
-    )
+    plan = plan_import(workspace, examined, None, options)
+    save_import(workspace, replace(plan, synthetic=True), progress)

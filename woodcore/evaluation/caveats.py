@@ -20,8 +20,8 @@ def caveats(folder: RunFolder, tested: Sequence[ManifestRow]) -> list[str]:
         notes.append(
             "This accuracy is likely too high, and the model too sure. The specimen is unknown "
             f"for {unnumbered:,} of {counted(len(folder.manifest), 'image')}, so pictures of one "
-            "block may have been both learnt and tested. Import again with a sheet of specimen "
-            "numbers to mend this."
+            "block may have been both learnt and tested. Give specimen numbers in a sheet, or "
+            "confirm the groups that the audit offers."
         )
     labels, tested_labels = settings.labels, {row.label for row in tested}
     if untested := [label for label in labels if label not in tested_labels]:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.metrics import precision_recall_fscore_support
 
 from woodcore.evaluation.intervals import Estimate, over_specimens
 
@@ -36,6 +35,8 @@ def measure(
     truth: np.ndarray, predicted: np.ndarray, specimens: np.ndarray, classes: int
 ) -> Figures:
     """All three arrays hold one whole number for each of at least one image."""
+    from sklearn.metrics import precision_recall_fscore_support  # it takes a second to load
+
     precision, recall, f1, support = precision_recall_fscore_support(
         truth, predicted, labels=np.arange(classes), average=None, zero_division=0
     )

@@ -31,7 +31,8 @@ _MOST_TRIED = 50
 _PACKAGE = Path(__file__).parents[1]
 # All that the runner imports, so that the field has the very same preprocessing and rule.
 _CODE = (
-    *("errors", "collection/reader", "field/runner", "screening/answers", "screening/scales"),
+    *("errors", "collection/reader", "collection/tiffs", "field/runner"),
+    *("screening/answers", "screening/scales"),
     *("learning/evidence", "learning/framing"),
 )
 _SCRIPT = """\

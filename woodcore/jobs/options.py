@@ -31,6 +31,10 @@ class TrainOptions:
     """A folder to take them from, in place of the hub."""
     device: str | None = None
 
+    def __post_init__(self) -> None:
+        if self.rank not in RANKS:
+            raise WoodcoreError(f"A rank is one of {', '.join(RANKS)}, not '{self.rank}'.")
+
     def chosen_recipe(self) -> Recipe:
         recipe = adjusted(find_recipe(self.recipe), self.settings)
         weights = recipe.weights

@@ -10,9 +10,10 @@ from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from woodcore.colours import BLUE, ORANGE
 from woodcore.evaluation.intervals import Share
 
-_BLUE, _ORANGE, _GREY = "#0072B2", "#D55E00", "#9A9184"
+_GREY = "#9A9184"
 
 
 @dataclass(frozen=True)
@@ -25,10 +26,10 @@ def coverage_chart(curve: Sequence[Point], chosen: tuple[float, float] | None) -
     axes = _axes("Images answered, the surest first", "Right among those answered")
     across = [point.x for point in curve]
     lows, values, highs = zip(*((p.y.low, p.y.value, p.y.high) for p in curve), strict=True)
-    axes.fill_between(across, lows, highs, color=_BLUE, alpha=0.15, linewidth=0)
-    axes.plot(across, values, color=_BLUE, label="By probability alone")
+    axes.fill_between(across, lows, highs, color=BLUE, alpha=0.15, linewidth=0)
+    axes.plot(across, values, color=BLUE, label="By probability alone")
     if chosen:
-        axes.plot(*chosen, "D", color=_ORANGE, label="Woodcore's answers", clip_on=False)
+        axes.plot(*chosen, "D", color=ORANGE, label="Woodcore's answers", clip_on=False)
     axes.legend(loc="lower right", frameon=False)
     return _svg(axes)
 
@@ -60,7 +61,7 @@ def _axes(across: str, up: str) -> Axes:
 
 def _with_intervals(axes: Axes, points: Sequence[Point], style: str) -> None:
     reach = [[p.y.value - p.y.low for p in points], [p.y.high - p.y.value for p in points]]
-    axes.errorbar([p.x for p in points], [p.y.value for p in points], reach, fmt=style, color=_BLUE)
+    axes.errorbar([p.x for p in points], [p.y.value for p in points], reach, fmt=style, color=BLUE)
 
 
 def _svg(axes: Axes) -> bytes:

@@ -6,8 +6,8 @@ from typing import Any
 from woodcore import __version__
 from woodcore.catalog import cases
 from woodcore.catalog.connection import Row, connect
-from woodcore.collection.arrivals import Arrival, examine
-from woodcore.collection.importing import store_original
+from woodcore.collection.arrivals import examine
+from woodcore.collection.importing import store_originals
 from woodcore.collection.names import tidy
 from woodcore.errors import WoodcoreError
 from woodcore.evaluation.caveats import limits_in_the_field
@@ -64,9 +64,9 @@ def open_case(screener: Screener, screening: Screening, reference: str) -> Case:
     reference, found, run = checked_reference(reference), screening.identification, screener.run
     pictures = []
     for picture in found.pictures:
-        if isinstance(arrival := examine(picture.file), Arrival):
-            store_original(screener.workspace, arrival)
-            kept = {"hash": arrival.hash, "stored": arrival.stored, "fault": picture.fault}
+        if isinstance(pages := examine(picture.file), list):
+            store_originals(screener.workspace, pages)
+            kept = {"hash": pages[0].hash, "stored": pages[0].stored, "fault": picture.fault}
             pictures.append({"file": picture.file.path} | kept)
     if not pictures:
         raise WoodcoreError("A case needs at least one picture that can be read.")

@@ -9,7 +9,7 @@ from dataclasses import asdict, replace
 from datetime import date
 
 from woodcore.collection.names import tidy
-from woodcore.collection.sheets import tables_in
+from woodcore.collection.tables import tables_in
 from woodcore.curation.deciding import Draft
 from woodcore.errors import WoodcoreError
 from woodcore.screening.cites import KIND, SUBJECT, CitesTable, Listing, bundled_table
@@ -97,11 +97,11 @@ def replace_table(draft: Draft, table: CitesTable | None) -> None:
 
 def _plants(name: str, content: bytes) -> Iterator[dict[str, str]]:
     for table in tables_in(name, content):
-        for top, cells in enumerate(table[:30]):
+        for top, cells in enumerate(table.top):
             keys = [re.sub(r"[^\w#]", "", str(cell)).lower() for cell in cells]
             columns = {f: keys.index(k) for f, own in _HEADINGS.items() for k in own if k in keys}
             if "listing" in columns and columns.keys() & {"name", "genus"}:
-                for line in table[top + 1 :]:
+                for line in table.rows[top + 1 :]:
                     row = dict.fromkeys(_HEADINGS, "")
                     row |= {f: str(line[i]).strip() for f, i in columns.items() if i < len(line)}
                     plant = row["kingdom"].lower() in ("", "plantae")

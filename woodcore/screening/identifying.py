@@ -6,7 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from woodcore.collection.sources import SourceFile
+from woodcore.collection.reader import pages_in, scale_in
+from woodcore.collection.sources import SourceFile, page_of
 from woodcore.errors import UnreadableFile, WoodcoreError
 from woodcore.jobs.runs import Run
 from woodcore.learning.evidence import Evidence
@@ -27,6 +28,7 @@ MOST_OF_A_PIECE = 50
 class _Look:
     picture: Picture
     prediction: Prediction | None = None
+    um_per_px: float | None = None
     counts: bool = False
     too_narrow: bool = False
 
@@ -50,11 +52,10 @@ class Identifier:
         piece: bool = False,
     ) -> list[Identification]:
         """One result for each file, or with `piece` one for them all."""
-        scale = um_per_px if self._settings.fields_of_view else None
-        look = partial(self._look, scale)
+        look = partial(self._looks, um_per_px)
         if not piece:
             return one_image_per_core(
-                lambda file: self._conclude([look(file)], scale), files, "Identifying", progress
+                lambda file: self._conclude(look(file)), files, "Identifying", progress
             )
         if len(files) > MOST_OF_A_PIECE:
             raise WoodcoreError(
@@ -62,24 +63,34 @@ class Identifier:
                 f"{len(files):,}. Choose only the pictures of that piece."
             )
         looks = one_image_per_core(look, files, "Identifying", progress)
-        return [self._conclude(looks, scale)] if files else []
+        return [self._conclude([own for pages in looks for own in pages])] if files else []
 
-    def _look(self, um_per_px: float | None, file: SourceFile) -> _Look:
-        framing, fields = self._predict.model.features.framing, self._settings.fields_of_view
+    def _looks(self, um_per_px: float | None, file: SourceFile) -> list[_Look]:
+        """The pages of one file show one piece."""
         try:
-            content = file.read()
-            tiles = tiles_of(content, framing, um_per_px, fields)
-        except OutOfScale as error:
-            return _Look(Picture(file, fault=f"Not used, because {error}."), self._predict(content))
+            pages = enumerate(pages_in(content := file.read()))
+            return [
+                self._look(file if page is content else page_of(file, index), page, um_per_px)
+                for index, page in pages
+            ]
         except UnreadableFile as error:
-            return _Look(Picture(file, False, f"Not read, because {error}."))
+            return [_Look(Picture(file, False, f"Not read, because {error}."))]
+
+    def _look(self, file: SourceFile, content: bytes, um_per_px: float | None) -> _Look:
+        framing, fields = self._predict.model.features.framing, self._settings.fields_of_view
+        scale = (um_per_px or scale_in(content)) if fields else None
+        try:
+            tiles = tiles_of(content, framing, scale, fields)
+        except OutOfScale as error:
+            picture = Picture(file, fault=f"Not used, because {error}.")
+            return _Look(picture, self._predict(content), scale)
         each = [self._predict.of_pixels(tile) for tile in tiles.pixels]
         evidence = Evidence.pooled([own.evidence for own in each])
         alone = self._rule.decide(evidence)
         picture = Picture(file, fault=alone.reason if alone.doubt in RETAKE else None)
-        return _Look(picture, Prediction(evidence, _nearest(each)), True, tiles.too_narrow)
+        return _Look(picture, Prediction(evidence, _nearest(each)), scale, True, tiles.too_narrow)
 
-    def _conclude(self, looks: Sequence[_Look], um_per_px: float | None) -> Identification:
+    def _conclude(self, looks: Sequence[_Look]) -> Identification:
         pictures = [look.picture for look in looks]
         counted = [look.prediction for look in looks if look.prediction and look.counts]
         seen = counted or [look.prediction for look in looks if look.prediction]
@@ -97,7 +108,8 @@ class Identifier:
             )
             for i in likeliest(evidence, CANDIDATES)
         ]
-        return Identification(pictures, top, answer if counted else Answer(), um_per_px)
+        scale = next((look.um_per_px for look in looks if look.um_per_px), None)
+        return Identification(pictures, top, answer if counted else Answer(), scale)
 
     def _references(self, label: int, likeness: np.ndarray) -> list[ManifestRow]:
         own = np.flatnonzero(self._learnt_labels == label)

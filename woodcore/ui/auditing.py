@@ -5,11 +5,12 @@ from functools import partial
 import streamlit as st
 
 from woodcore.audit.findings import CHECKS, Audit, Finding, audit_file, last_audit
-from woodcore.audit.reviewing import ACCEPTING, Review, accept, dismiss, review
+from woodcore.audit.reviewing import ACCEPTING, Review, accept, accept_groups, dismiss, review
+from woodcore.curation.dealing import deal_afresh
 from woodcore.jobs.runs import Run, run_in_use
 from woodcore.review.cases import of_images
 from woodcore.ui.forms import Bench
-from woodcore.ui.gallery import collection_tile, gallery
+from woodcore.ui.gallery import collection_tile, gallery, paged_gallery
 from woodcore.ui.progress import progress_bar
 from woodcore.ui.review.entry import review_button
 from woodcore.ui.specimens import open_record
@@ -18,6 +19,7 @@ from woodcore.workspace import Workspace
 
 _PER_PAGE = 6
 _PICTURES = 6
+_IN_A_GROUP = 16
 
 
 def current_audit(workspace: Workspace) -> Audit | None:
@@ -74,10 +76,21 @@ def findings(bench: Bench) -> None:
         key="check",
     )
     st.caption(ACCEPTING[check] if found.waiting[check] else "Nothing is waiting here.")
+    if check == "groups":
+        _all_groups(bench, found.waiting[check])
     run = run_in_use(bench.workspace)
     for finding in one_page(found.waiting[check], _PER_PAGE, f"findings {check}"):
         with st.container(border=True):
             _finding(bench, finding, found, run)
+
+
+def _all_groups(bench: Bench, groups: list[Finding]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if len(groups) > 1:
+            label = f"Accept all {len(groups):,}"
+            bench.button(label, partial(accept_groups, findings=groups), "accept groups")
+        bench.button("Deal the splits afresh", deal_afresh, "deal afresh")
+        st.caption("Deal afresh if merging has left too few specimens to test on.")
 
 
 def _finding(bench: Bench, finding: Finding, found: Review, run: Run | None) -> None:
@@ -93,6 +106,10 @@ def _finding(bench: Bench, finding: Finding, found: Review, run: Run | None) -> 
             own, rank = [found.images[i] for i in finding.images], run.folder.settings.rank
             docket = of_images(CHECKS[finding.check], run, rank, own, finding.suggested)
             review_button("See why", docket, f"review {finding.id}", primary=False)
+    if finding.check == "groups":  # a stranger may lie anywhere in a burst
+        tiles = [collection_tile(found.images[image]) for image in finding.images]
+        paged_gallery(bench.workspace, tiles, f"images of {finding.id}", _IN_A_GROUP, side=110)
+        return
     sides = (finding.images, finding.evidence)
     for column, images in zip(st.columns(2, gap="large"), sides, strict=True):
         with column:

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from woodcore.catalog.connection import Row
-from woodcore.collection.browsing import set_family
+from woodcore.collection.browsing import set_family, values_of_field
 from woodcore.curation.determinations import settle_dispute
 from woodcore.ui.forms import Bench
 from woodcore.ui.gallery import Tile, gallery
@@ -36,6 +37,23 @@ def filter_boxes(
             placeholder="All",
             key=f"{key} {name}",
         )
+
+
+def chosen_fields() -> dict[str, str]:
+    name = st.session_state.get("filter field")
+    value = st.session_state.get(f"filter by {name}")
+    return {name: value} if name and value else {}
+
+
+def field_boxes(workspace: Workspace, fields: Sequence[str]) -> None:
+    if not fields:
+        return
+    with st.container(horizontal=True, gap="xsmall"):
+        options: dict[str, Any] = {"index": None, "placeholder": "All", "width": 300}
+        name = st.selectbox("Field from a sheet", fields, key="filter field", **options)
+        if name:
+            values = values_of_field(workspace, name)
+            st.selectbox("Its value", values, key=f"filter by {name}", **options)
 
 
 def family_editor(workspace: Workspace, taxa: Sequence[Row]) -> None:

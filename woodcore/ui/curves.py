@@ -6,9 +6,9 @@ from html import escape
 import plotly.graph_objects as go
 import streamlit as st
 
+from woodcore.colours import COLOURS, GREY
 from woodcore.jobs.runs import Run
 from woodcore.learning.journal import Journal, Point
-from woodcore.ui.charts import COLOURS, GREY
 
 # Dashes tell lines apart as well.
 _COLOURS = COLOURS[:4]

@@ -100,7 +100,7 @@ class Form:
         st.form_submit_button(label, on_click=self.bench.attempt, args=(decide, self.name))
 
 
-def try_to(act: Callable[[], None]) -> None:
+def try_to(act: Callable[[], object]) -> None:
     """For a callback. A failure shows in `Bench.outcome`."""
     try:
         act()

@@ -30,7 +30,8 @@ def collection_tile(image: Row) -> Tile:
     about = " · ".join(filter(None, (specimen, image["split"])))
     standing = [name for name in ("flagged", "excluded") if image[name]]
     said = " · ".join(filter(None, (MARKS.get(image["mark"]), *standing)))
-    details = [about, _file_name(image["file"]), *filter(None, [said])]
+    file = _file_name(image["file"]) + f", page {image['page']}" * bool(image["page"])
+    details = [about, file, *filter(None, [said])]
     return Tile(image["stored"], image["taxon"] or "No name", details)
 
 

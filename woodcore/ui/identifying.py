@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from html import escape
-from typing import TYPE_CHECKING
 
 import streamlit as st
 
+from woodcore.api import Model
 from woodcore.collection.previews import make_preview
 from woodcore.errors import UnreadableFile
 from woodcore.jobs.runs import Run
+from woodcore.progress import silent
 from woodcore.reports.parts import Table
 from woodcore.reports.spreadsheets import as_csv
 from woodcore.screening.cases import LONGEST_REFERENCE, open_case
@@ -21,9 +22,7 @@ from woodcore.ui.progress import progress_bar
 from woodcore.ui.tables import table
 from woodcore.ui.text import expected_failures, notice, one_page
 from woodcore.wording import chance
-
-if TYPE_CHECKING:
-    from woodcore.screening.identifying import Identifier
+from woodcore.workspace import Workspace
 
 _PER_PAGE = 5
 _REFERENCES = 3
@@ -43,23 +42,25 @@ def ask_scale(run: Run) -> float | None:
     )
 
 
-def identify(run: Run, chosen: Chosen, scale: float | None, piece: bool) -> list[Identification]:
+def identify(
+    workspace: Workspace, run: Run, chosen: Chosen, scale: float | None, piece: bool
+) -> list[Identification]:
     """Kept while the pictures stay the same, so that typing a claim costs nothing."""
     choice, files = chosen
-    model = _load(str(run.folder.path), run.status.at, run)  # while the person finds a picture
+    model = _load(str(run.folder.path), run.status.at, workspace, run)
     asked = (run.name, choice, scale, piece)
     if st.session_state.get("identified", [None])[0] != asked:
         with progress_bar() as progress:
-            found = model.identify(files, progress, um_per_px=scale, piece=piece)
+            found = model.recognise(files, um_per_px=scale, piece=piece, progress=progress)
         st.session_state["identified"] = asked, found
     return st.session_state["identified"][1]
 
 
 @st.cache_resource(max_entries=2, show_spinner="Loading the model")
-def _load(folder: str, ended: float, _run: Run) -> Identifier:
-    from woodcore.screening.identifying import Identifier  # the other pages need no torch
-
-    return Identifier(_run)
+def _load(folder: str, ended: float, _workspace: Workspace, _run: Run) -> Model:
+    model = Model(_workspace, _run)
+    model.recognise([], progress=silent)  # so that it loads while the person finds a picture
+    return model
 
 
 def show_results(screener: Screener, results: Sequence[Screening]) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from woodcore.catalog.connection import connect
-from woodcore.collection.sheets import SHEET_SUFFIXES
+from woodcore.collection.tables import SHEET_SUFFIXES
 from woodcore.screening.cites import bundled_table, table_in
 from woodcore.screening.cites_exports import date_in_name, read_export, replace_table
 from woodcore.ui.forms import Bench

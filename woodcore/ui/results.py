@@ -2,18 +2,18 @@
 
 import streamlit as st
 
+from woodcore.api import Lab
 from woodcore.curation.deciding import current_version
 from woodcore.curation.marking import archetypes_of_classes
 from woodcore.evaluation.marks import figures_by_mark
 from woodcore.evaluation.metrics import Figures
 from woodcore.evaluation.results import Evaluation
 from woodcore.evaluation.scoring import Scoring
-from woodcore.jobs.launching import train_in_background
 from woodcore.jobs.retraining import changes_since, quick_again
 from woodcore.jobs.runs import Run
+from woodcore.reports.matrix import FITS_ON_SCREEN, confusion_figure
 from woodcore.review.cases import of_cell
 from woodcore.ui.gallery import archetype_gallery, paged_gallery, run_tile
-from woodcore.ui.matrix import FITS_ON_SCREEN, confusion_figure
 from woodcore.ui.navigation import page
 from woodcore.ui.review.entry import review_button
 from woodcore.ui.tables import table
@@ -177,7 +177,7 @@ def offer_retraining(workspace: Workspace, run: Run) -> None:
             if st.button(
                 "Retrain", type="primary", help="With the quick recipe, from cached features."
             ):
-                train_in_background(workspace, quick_again(run))
+                Lab(workspace).train(detach=True, **vars(quick_again(run)))
                 st.switch_page(page("Train"))
 
 

@@ -17,6 +17,7 @@ from woodcore.curation.records import (
 from woodcore.ui.forms import Bench
 from woodcore.ui.gallery import collection_tile, paged_gallery
 from woodcore.ui.history import show_history
+from woodcore.ui.tables import table
 from woodcore.ui.text import notice, signed, taxon_heading
 from woodcore.wording import counted, moment
 
@@ -79,6 +80,11 @@ def _about(bench: Bench, record: Record) -> None:
         notice("It stays out of new runs until its flag is resolved.", tone="warning")
     tiles = [collection_tile(image) for image in record.images]
     paged_gallery(bench.workspace, tiles, f"images of {summary['specimen']}", per_page=12, side=170)
+    if record.fields:
+        with st.expander("Fields from its sheet"):
+            table(
+                [{"Field": name, "Value": " | ".join(own)} for name, own in record.fields.items()]
+            )
     if present := [
         features()[key].title for key, state in record.features.items() if state == "present"
     ]:

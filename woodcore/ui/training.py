@@ -6,12 +6,13 @@ from html import escape
 
 import streamlit as st
 
+from woodcore.api import Lab
 from woodcore.errors import WoodcoreError
 from woodcore.evaluation.caveats import left_out_notes
 from woodcore.evaluation.results import Evaluation
 from woodcore.jobs import control
 from woodcore.jobs.estimating import estimate_run
-from woodcore.jobs.launching import preview_run, train_elsewhere, train_in_background
+from woodcore.jobs.launching import preview_run, train_elsewhere
 from woodcore.jobs.options import TrainOptions
 from woodcore.jobs.runs import Run
 from woodcore.learning.journal import read_log
@@ -44,7 +45,7 @@ def start(workspace: Workspace, options: TrainOptions, *, busy: bool) -> None:
         if st.button(
             "Add to the queue" if busy else "Start training", type="primary", disabled=not ready
         ):
-            train_in_background(workspace, options)
+            Lab(workspace).train(detach=True, **vars(options))
             st.rerun()
         with st.popover("Train on another computer"):
             _pack(workspace, options)

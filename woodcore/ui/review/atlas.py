@@ -9,10 +9,10 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
+from woodcore.colours import BLUE, COLOURS, GREY, ORANGE
 from woodcore.evaluation.scoring import Scoring
 from woodcore.review.atlas import Atlas
 from woodcore.review.cases import of_images
-from woodcore.ui.charts import BLUE, COLOURS, GREY, ORANGE
 from woodcore.ui.gallery import collection_tile, paged_gallery
 from woodcore.ui.progress import progress_bar
 from woodcore.ui.review.choosing import Chosen

@@ -7,11 +7,12 @@ import plotly.graph_objects as go
 import streamlit as st
 from plotly.subplots import make_subplots
 
+from woodcore.colours import BLUE, INK
 from woodcore.evaluation.intervals import Mean
 from woodcore.review.cases import of_images
 from woodcore.review.cues import Weighing, is_weighed, subjects_by_wood, weigh_all
 from woodcore.review.reliance import Reliance, reliance_on_kinds, resting_on_artifacts
-from woodcore.ui.charts import BLUE, INK, show_chart
+from woodcore.ui.charts import show_chart
 from woodcore.ui.gallery import Tile, paged_gallery
 from woodcore.ui.progress import progress_bar
 from woodcore.ui.review.choosing import Chosen

@@ -3,8 +3,9 @@
 import plotly.graph_objects as go
 import streamlit as st
 
+from woodcore.colours import BLUE, ORANGE
 from woodcore.review.cases import of_mistakes, tally
-from woodcore.ui.charts import BLUE, ORANGE, show_chart
+from woodcore.ui.charts import show_chart
 from woodcore.ui.review.choosing import Chosen
 from woodcore.ui.review.entry import review_button
 from woodcore.vocabulary import CAUSES

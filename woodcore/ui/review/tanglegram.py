@@ -5,9 +5,9 @@ from html import escape
 
 import plotly.graph_objects as go
 
+from woodcore.colours import BLUE, GREY, INK, ORANGE
+from woodcore.reports.matrix import shortened
 from woodcore.review.trees import DEEPEST, Tree
-from woodcore.ui.charts import BLUE, GREY, INK, ORANGE
-from woodcore.ui.matrix import shortened
 
 # Across the figure, in hundredths. The right tree mirrors the left.
 _LEAVES, _NAMES_END = 26, 45

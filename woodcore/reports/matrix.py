@@ -6,8 +6,8 @@ from itertools import groupby
 import numpy as np
 import plotly.graph_objects as go
 
+from woodcore.colours import GREY, INK
 from woodcore.evaluation.scoring import Scoring
-from woodcore.ui.charts import GREY, INK
 
 # Dark blue for right answers and light orange for mistakes differ in any colour vision.
 _SCALE = [(0, "#EB7F2B"), (0.499, "#FBD3AC"), (0.501, "#3F83B0"), (1, "#083F66")]

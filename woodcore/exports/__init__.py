@@ -1,0 +1,1 @@
+"""The collection and its results, in forms that other programs read."""
