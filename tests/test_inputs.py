@@ -137,7 +137,7 @@ def test_a_row_that_could_mean_two_files_is_reported(bring, workspace):
             "genus / species / image",
             (None, None),
         ),
-        (["{0} 1.png", "{1} 1.png"], "read as image", (None, None)),
+        (["{0} 1.png", "{1} 1.png"], "2 new images of 2 woods", (None, None)),
     ],
 )
 def test_layouts_are_understood_and_said(bring, workspace, paths, layout, expected):

@@ -199,6 +199,8 @@ def test_the_parts_are_quoted_on_the_command_line(woodcore, tmp_path):
         ("Ipe", "0042"),
         ("Jatoba", "7"),
     ]
+    pattern = NamePattern.quoted("Khaya_ivorensis_ACAJOU.png", {"species": "Khaya_ivorensis"})
+    assert pattern.read("Cedrela_odorata_CEDRO.png") == {"species": "Cedrela_odorata"}
     with pytest.raises(WoodcoreError, match="stands 2 times"):
         NamePattern.quoted("Oak_1_1.png", {"specimen": "1"})
 

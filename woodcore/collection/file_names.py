@@ -105,7 +105,17 @@ class NamePattern:
             before = stem[reached:start]
             after = stem[end : stretches[index + 1][1]] if stretches[index + 1 :] else stem[end:]
             glued = (start > 0 and not before) or (end < len(stem) and not after)
-            shape = _shape(key, stem[start:end], before + after, glued=glued)
+            # A name has as many words as it needs, unless nothing tells where it ends.
+            open_ended = (
+                key == "species"
+                and "genus" not in self.roles
+                and (index < last or not after or _number_follows(stem[end:]))
+            )
+            shape = (
+                r"\D+"
+                if open_ended and not glued
+                else _shape(key, stem[start:end], before + after, glued=glued)
+            )
             expression += re.escape(before) + (
                 f"(?P<{key}>{shape})" if key in NAME_ROLES else shape
             )
@@ -113,6 +123,10 @@ class NamePattern:
             if index == last:  # what follows may be anything, or missing
                 expression += f"(?:{re.escape(after[:1])}.*)?" if end < len(stem) else _ANY_TAIL
         return re.compile(expression)
+
+
+def _number_follows(rest: str) -> bool:
+    return bool(re.match(r"[\W_]+\d", rest))
 
 
 def _shape(role: str | int, text: str, edges: str, *, glued: bool) -> str:
@@ -128,8 +142,6 @@ def _shape(role: str | int, text: str, edges: str, *, glued: bool) -> str:
         if role == "specimen" and re.search(r"\d", text):
             return rf"(?={plain}*\d){plain}+"
         return f"{plain}+"
-    if role == "species":  # a name has as many words as it needs
-        return r"\D+"
     return "".join(
         f"{plain}+" if re.fullmatch(f"{plain}+", own) else re.escape(own)
         for own in re.findall(rf"{plain}+|.", text)

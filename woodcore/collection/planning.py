@@ -94,7 +94,7 @@ class ImportPlan:
         fields = [heading for heading, role in self.columns.items() if role == "field"]
         return (
             f"{counted(self.new_images, 'new image')} of {counted(woods, 'wood')}. "
-            f"The folders were read as {'; '.join(self.layouts)}. "
+            + f"The paths were read as {'; '.join(self.layouts)}. " * (self.layouts != ["image"])
             + (f"Files with a given split: {splits}." if splits else "No splits were given.")
             + f" Columns kept as fields: {listed(fields, 4)}." * bool(fields)
         )

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from statistics import NormalDist
 
 import numpy as np
-from scipy.special import stdtrit
 
 from woodcore.wording import percent
 
@@ -62,6 +61,8 @@ class Mean:
 
 def mean_over_specimens(values: Sequence[float], specimens: Sequence[str]) -> Mean | None:
     """Student's interval. Each specimen counts once, with the mean of its images."""
+    from scipy.special import stdtrit  # every command would wait for it
+
     if not values:
         return None
     _, owners, images = np.unique(specimens, return_inverse=True, return_counts=True)

@@ -11,6 +11,7 @@ from woodcore.learning.framing import Box
 # Viridis: it reads in any colour vision, and none of it is the brown of wood.
 PALETTE = cv2.applyColorMap(np.arange(256, dtype=np.uint8)[None], cv2.COLORMAP_VIRIDIS)[0, :, ::-1]
 OPACITY = 0.6
+LARGEST_OVERLAY = 6000
 THRESHOLD = 0.2
 """Heat below this share of the greatest is left clear."""
 
@@ -42,7 +43,11 @@ class Heat:
         return values * seen / (values.max() or 1), seen
 
     def over(self, image: Image.Image) -> Image.Image:
-        """What the model never saw is hatched."""
+        """What the model never saw is hatched. A large scan comes out smaller."""
+        if (shrink := -(-max(image.size) // LARGEST_OVERLAY)) > 1:
+            small, place = image.reduce(shrink), Box(*(own // shrink for own in self.place))
+            place = place._replace(height=place.height or 1, width=place.width or 1)
+            return Heat(self.cells, place, *small.size).over(small)
         values, seen = self.full_size()
         colours = PALETTE[np.rint(255 * values).astype(np.uint8)]
         cover = np.where(values >= THRESHOLD, np.uint8(255 * OPACITY), np.uint8(0))

@@ -25,7 +25,7 @@ _LEFT_BY_TRAINING = (
 _INSTRUCTIONS = f"""\
 A Woodcore run, with its images, its starting weights and the code that trains it.
 It needs Python 3.12 or later with torch, timm and scikit-learn, and no network.
-HEIC images also need pillow-heif, and 16-bit colour images opencv-python-headless.
+HEIC images also need pillow-heif, and 16-bit or unusual TIFF and PNG tifffile and imagecodecs.
 
 In this folder, on one graphics card or the processor:
     python -m woodcore.learning
