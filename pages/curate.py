@@ -4,7 +4,6 @@ from woodcore.collection.browsing import names_to_choose_from
 from woodcore.curation.flags import list_flags
 from woodcore.ui import auditing, curating
 from woodcore.ui.forms import Bench
-from woodcore.ui.history import show_history
 from woodcore.ui.listings import cites_listings
 from woodcore.ui.navigation import stop_if_empty
 from woodcore.ui.session import current_workspace
@@ -15,7 +14,7 @@ st.title("Curate")
 stop_if_empty(workspace)
 bench = Bench.at(workspace)
 st.session_state.setdefault("curate", "Flags")
-tabs = ["Flags", "Specimens", "Audit", "Names", "CITES", "History"]
+tabs = ["Flags", "Specimens", "Audit", "Names", "CITES"]
 tab = st.segmented_control("Tab", tabs, required=True, key="curate", label_visibility="collapsed")
 bench.outcome()
 
@@ -28,7 +27,5 @@ elif tab == "Audit":
 elif tab == "Names":
     names = names_to_choose_from(workspace)
     curating.names(bench, names["taxon"], names["genus"])
-elif tab == "CITES":
+else:
     cites_listings(bench)
-elif not show_history(workspace, None, "history"):
-    st.write("Nothing has been decided yet.")

@@ -38,7 +38,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
 if docket is None:
     VIEWS[str(view)](chosen)
 elif docket.cases:
-    review_viewer(chosen.witness, docket)
+    review_viewer(workspace, chosen.witness, docket)
 else:
     st.write(
         "This run has no mistakes on test images at this rank. To see why it is right, open a "

@@ -23,5 +23,7 @@ stop_if_empty(workspace)
 with st.container(border=True):
     st.subheader("A new model", anchor=False)
     recipe = run_options.choose_recipe()
-    options = run_options.choose_settings(recipe, run_options.choose_images(workspace, runs))
+    options = run_options.choose_settings(
+        workspace, recipe, run_options.choose_images(workspace, runs)
+    )
     training.start(workspace, options, busy=bool(active))

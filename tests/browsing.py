@@ -36,10 +36,12 @@ def status_of(url, host=None):
 
 
 @contextmanager
-def serving(installed, cwd):
+def serving(installed, cwd, *options):
     command = [sys.executable, "-m", "woodcore", "serve", "--port", "0", "--no-browser", "--json"]
     environment = os.environ | {"PYTHONPATH": str(installed)}
-    with subprocess.Popen(command, cwd=cwd, env=environment, stdout=subprocess.PIPE) as server:
+    with subprocess.Popen(
+        [*command, *options], cwd=cwd, env=environment, stdout=subprocess.PIPE
+    ) as server:
         try:
             url = json.loads(b"".join(iter(server.stdout.readline, b"}\n")) + b"}")["url"]
             for _ in range(600):

@@ -167,7 +167,7 @@ def test_split_off_images_keep_their_name_and_side(workspace, photos):
 def test_a_slip_is_named_and_saves_nothing(workspace, photos, act, cause):
     with pytest.raises(WoodcoreError, match=cause):
         decide(workspace, *act)
-    assert read_history(workspace) == []
+    assert len(read_history(workspace)) == 1  # the import
 
 
 def test_importing_again_undoes_no_curation(workspace, photos):
@@ -259,7 +259,7 @@ def test_no_run_of_decisions_loses_an_image_or_cuts_a_specimen(workspace, photos
                 decide(workspace, split_off, one["specimen"], [one["hash"]])
             elif kind == "r":
                 decide(workspace, redetermine, one["specimen"], other["taxon"], *GROUNDS)
-            elif history := read_history(workspace):
+            elif history := read_history(workspace)[:-1]:  # all but the import
                 undo(workspace, history[first % len(history)]["decision"])
     images = by_file(workspace).values()
     assert len(images) == 12
@@ -291,7 +291,7 @@ def test_an_event_sent_twice_lands_once_and_a_bad_one_spoils_no_other(workspace,
     for _ in "12":
         assert [problem["id"] for problem in save_events(workspace, events)] == ["mine 2"]
     (item,) = describe_images(workspace, [image["hash"]], None)["items"]
-    assert (item["mark"], item["note"], len(read_history(workspace))) == ("good", MARKUP_NAME, 3)
+    assert (item["mark"], item["note"], len(read_history(workspace))) == ("good", MARKUP_NAME, 4)
 
 
 def test_two_anatomists_on_one_image(workspace, photos):

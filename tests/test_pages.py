@@ -74,6 +74,8 @@ def figures(app):
         ("Identify", "no model to identify with"),
         ("Cases", "No screening has been kept"),
         ("Reports", "no model to report on"),
+        ("History", "Nothing has been done"),
+        ("Administration", "Sign-in is off"),
     ],
 )
 def test_an_empty_page_says_how_to_begin(title, expected):
@@ -276,7 +278,7 @@ def test_curate_audits_and_renames(trained):
     assert app.dataframe[0].value.to_numpy().tolist() == [
         ["Khaya senegalensis", "synonym", "Khaya ivorensis"]
     ]
-    assert "Merged Khaya senegalensis into Khaya ivorensis" in words(tab(app, "History"))
+    assert "Merged Khaya senegalensis into Khaya ivorensis" in words(open_page("History"))
     assert "Left out: 2 images of specimens flagged" in words(open_page("Train"))
 
 

@@ -55,11 +55,13 @@ def write_atomically(path: Path, content: bytes, *, durable: bool = True) -> Non
 
 
 @contextmanager
-def replacing(path: Path, *, durable: bool = True) -> Iterator[IO[bytes]]:
+def replacing(path: Path, *, durable: bool = True, private: bool = False) -> Iterator[IO[bytes]]:
     """`path` gets all that is written or none. Only what can be rebuilt need not be `durable`."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:
+        if private:
+            partial.touch(0o600)
         with partial.open("wb") as stream:
             yield stream
             if durable:

@@ -1,6 +1,7 @@
 """Long work, spread over the processor's cores and reported as it goes."""
 
 import os
+import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,6 +10,8 @@ Progress = Callable[[str, int, int], None]
 
 # Each thread may hold a decoded image, so the cap bounds memory.
 THREADS = min(os.cpu_count() or 1, 8)
+GIVING_WAY = 15
+"""The niceness of work that must not slow the dashboard."""
 
 
 def silent(stage: str, done: int, total: int) -> None:
@@ -20,11 +23,13 @@ def in_parallel[Item, Outcome](
     items: Sequence[Item],
     stage: str = "",
     progress: Progress = silent,
+    *,
+    gives_way: bool = False,
 ) -> list[Outcome]:
     """Apply `work` to each item, in order. Progress is reported on the caller's thread."""
     outcomes: list[Outcome] = []
     progress(stage, 0, len(items))
-    pool = ThreadPoolExecutor(THREADS)
+    pool = ThreadPoolExecutor(THREADS, initializer=_give_way if gives_way else None)
     try:
         for outcome in pool.map(work, items):
             outcomes.append(outcome)
@@ -32,3 +37,8 @@ def in_parallel[Item, Outcome](
     finally:
         pool.shutdown(cancel_futures=True)
     return outcomes
+
+
+def _give_way() -> None:
+    if sys.platform == "linux":  # elsewhere it would slow the whole process, not this thread
+        os.nice(GIVING_WAY)

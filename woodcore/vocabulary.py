@@ -72,7 +72,6 @@ EXPORTS = {
     "history": ExportKind("History", "decision"),
 }
 
-LOOPBACK_HOSTS = ("127.0.0.1", "localhost")
 UNKNOWN_FAMILY = "unknown"
 SYNTHETIC_NOTICE = (
     "Synthetic demo: these images are drawn by the program, and their figures say nothing about "

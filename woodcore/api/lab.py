@@ -1,5 +1,6 @@
 """A workspace: its collection and its models."""
 
+import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
@@ -15,7 +16,7 @@ from woodcore.collection.file_names import NamePattern
 from woodcore.collection.importing import past_imports, save_import, undo_import
 from woodcore.collection.planning import Examined, ImportOptions, examine_source, plan_import
 from woodcore.collection.sheets import Sheet, open_sheet
-from woodcore.collection.sources import open_path
+from woodcore.collection.sources import open_for
 from woodcore.collection.updating import plan_update
 from woodcore.curation.deciding import deciding
 from woodcore.errors import WoodcoreError
@@ -99,11 +100,12 @@ class Lab:
         **options: Unpack[ImportKeywords],
     ) -> Imported:
         """Add a folder, a zip or a file. With `dry_run`, only say what was understood."""
-        chosen, table = ImportOptions(**options), _opened(sheet) if sheet else None
+        self.workspace.require("curate")
+        chosen, table = ImportOptions(**options), self._opened(sheet) if sheet else None
         with progress_bars(progress) as report:
             if not isinstance(images, Examined):
-                skip = [self.workspace.root, *([table.path] if table and table.path else [])]
-                images = examine_source(open_path(images, skip), report)
+                skip = [table.path] if table and table.path else []
+                images = examine_source(open_for(self.workspace, images, skip), report)
             plan = plan_import(self.workspace, images, table, chosen)
             if not dry_run:
                 save_import(self.workspace, plan, report)
@@ -127,7 +129,7 @@ class Lab:
         matches: Mapping[str, str] | None = None,
     ) -> Updated:
         """Change records as a later sheet says. With `dry_run`, only list the changes."""
-        plan = plan_update(self.workspace, _opened(sheet), matches)
+        plan = plan_update(self.workspace, self._opened(sheet), matches)
         if not dry_run:
             with deciding(self.workspace) as draft:
                 plan.apply(draft)
@@ -158,9 +160,25 @@ class Lab:
         **wanted: Unpack[Filter],
     ) -> int:
         """Write 'images', 'regions' or a table. Returns how many were written."""
+        place = self.workspace.path_to_write(out)
         selection = Selection.of(self.workspace, _filters(wanted))
         with progress_bars(progress) as report:
-            return write_export(what, selection, out, run, report)
+            return write_export(what, selection, place, run, report)
+
+    def download(
+        self,
+        what: str,
+        suffix: str,
+        run: str | None = None,
+        *,
+        progress: Progress | None = None,
+        **wanted: Unpack[Filter],
+    ) -> tuple[int, bytes]:
+        """As `export`, but returns the file's content too, and leaves no file."""
+        selection = Selection.of(self.workspace, _filters(wanted))
+        with progress_bars(progress) as report, tempfile.TemporaryDirectory() as scratch:
+            place = Path(scratch, "export").with_suffix(suffix)
+            return write_export(what, selection, place, run, report), place.read_bytes()
 
     def train(
         self,
@@ -182,9 +200,11 @@ class Lab:
         name = None if run is None else str(run)
         return Model(self.workspace, run_to_identify_with(self.workspace, name))
 
-
-def _opened(sheet: str | Path | Sheet) -> Sheet:
-    return sheet if isinstance(sheet, Sheet) else open_sheet(sheet)
+    def _opened(self, sheet: str | Path | Sheet) -> Sheet:
+        if isinstance(sheet, Sheet):
+            return sheet
+        self.workspace.bounds_of(sheet)
+        return open_sheet(sheet)
 
 
 def _filters(wanted: Filter) -> Filters:

@@ -1,7 +1,7 @@
 """A trained run. Only identifying and explaining load torch."""
 
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,8 @@ from woodcore.collection.sources import SourceFile, files_at, read_picture
 from woodcore.evaluation.results import evaluate
 from woodcore.explain.methods import find_method
 from woodcore.jobs.runs import Run, finished_run
+from woodcore.jobs.status import Status
+from woodcore.learning.run_folder import RunFolder
 from woodcore.progress import Progress
 from woodcore.progress_bars import progress_bars
 from woodcore.screening.identifications import Identification
@@ -47,7 +49,7 @@ class Model:
     ) -> pd.DataFrame:
         """A row for each file in images, folders or zips. Act on `answer`, never on `guess`."""
         screener = Screener(self.workspace, self._finished())
-        claimed, files = screener.claim(claim), files_at(list(map(str, paths)))
+        claimed, files = screener.claim(claim), files_at(self.workspace, list(map(str, paths)))
         found = self.recognise(files, um_per_px=um_per_px, piece=piece, progress=progress)
         rows = [screener.screen(own, claimed).as_json() for own in found]
         for row in rows:
@@ -66,7 +68,9 @@ class Model:
     ) -> list[Identification]:
         """What `identify` is made from, with the pictures that a page or a case shows."""
         scale = None if um_per_px is None else checked_scale(um_per_px, "The picture")
-        identifier = self._identifier
+        self.workspace.require("screen")
+        run = self._finished()
+        identifier = _identifier(run.folder.path, run.status)
         with progress_bars(progress) as report:
             return identifier.identify(files, report, um_per_px=scale, piece=piece)
 
@@ -81,6 +85,7 @@ class Model:
         progress: Progress | None = None,
     ) -> Explanation:
         """Where it looks for `taxon`, or else its first guess. `check` tests that by deletion."""
+        self.workspace.bounds_of(image)
         settings, content = self._finished().folder.settings, read_picture(str(image))
         find_method(settings.recipe, method)  # a mistake need not wait for torch
 
@@ -99,12 +104,6 @@ class Model:
         return Explanation(taxon, against, probability, question.method, heat, deletion, content)
 
     @cached_property
-    def _identifier(self) -> Identifier:
-        from woodcore.screening.identifying import Identifier
-
-        return Identifier(self._finished())
-
-    @cached_property
     def _explainer(self) -> Explainer:
         from woodcore.explain.explainer import Explainer
 
@@ -114,3 +113,11 @@ class Model:
         if not self.run.finished:
             self.run = finished_run(self.workspace, self.run.name)
         return self.run
+
+
+@lru_cache(maxsize=2)
+def _identifier(folder: Path, status: Status) -> Identifier:
+    """Shared by everyone who uses that run."""
+    from woodcore.screening.identifying import Identifier
+
+    return Identifier(Run(RunFolder(folder), status))

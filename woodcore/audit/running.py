@@ -30,6 +30,7 @@ from woodcore.workspace import Workspace
 
 def run_audit(workspace: Workspace, progress: Progress = silent) -> Audit:
     """It shares the quick recipe's cache, so after a run it describes only new images."""
+    workspace.require("annotate")
     with connect(workspace) as catalog:
         collection, copies = images.find(catalog), images.copies(catalog)
     audited = [image for image in collection if is_audited(image)]

@@ -1,5 +1,8 @@
 """Where each person stopped in each queue."""
 
+import json
+from collections.abc import Mapping
+
 from woodcore.catalog.connection import Connection, person
 
 
@@ -9,7 +12,11 @@ def bookmarks(connection: Connection) -> dict[str, str]:
     return dict(connection.execute(query, [person()]).fetchall())
 
 
-def set_bookmark(connection: Connection, queue: str, image: str) -> None:
-    connection.execute("DELETE FROM bookmarks WHERE queue = ? AND person = ?", [queue, person()])
-    query = "INSERT INTO bookmarks (queue, hash, person) VALUES (?, ?, ?)"
-    connection.execute(query, [queue, image, person()])
+def set_bookmarks(connection: Connection, places: Mapping[tuple[str, str], str]) -> None:
+    """The image, by person and queue."""
+    given = """(SELECT own[1] AS person, own[2] AS queue, own[3] AS hash
+        FROM (SELECT unnest(from_json(?, '[["TEXT"]]')) AS own))"""
+    values = [json.dumps([[*whose, image] for whose, image in places.items()])]
+    query = f"DELETE FROM bookmarks WHERE (person, queue) IN (SELECT (person, queue) FROM {given})"
+    connection.execute(query, values)
+    connection.execute(f"INSERT INTO bookmarks BY NAME FROM {given}", values)

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -22,6 +22,10 @@ class Viewpoint:
 
     page: str
     seen: int
+
+    def knows(self, changes: Mapping[str | None, int]) -> bool:
+        """Whether it has seen all of a subject's `last_changes` by other pages."""
+        return all(page == self.page or entry <= self.seen for page, entry in changes.items())
 
 
 _FACTS_GIVEN = """(SELECT unnest(from_json(?, '[{"kind": "TEXT", "subject": "TEXT", "key": "TEXT",
@@ -103,11 +107,13 @@ def add(
     summary: str,
     facts: Sequence[Fact],
     page: str | None,
+    needs: str,
     held: bool,
 ) -> None:
     connection.execute(
-        "INSERT INTO decisions (decision, summary, held, page, person) VALUES (?, ?, ?, ?, ?)",
-        [decision, summary, held, page, person()],
+        """INSERT INTO decisions (decision, summary, held, page, needs, person)
+        VALUES (?, ?, ?, ?, ?, ?)""",
+        [decision, summary, held, page, needs, person()],
     )
     query = f"INSERT INTO facts BY NAME SELECT ? AS decision, * FROM {_FACTS_GIVEN}"
     connection.execute(query, [decision, _as_json(facts)])
@@ -118,16 +124,42 @@ def reverse(connection: Connection, decision: str, undone: bool, page: str | Non
     connection.execute(query, [decision, undone, page, person()])
     query = "SELECT 1 FROM import_entries WHERE decision = ? LIMIT 1"
     if connection.execute(query, [decision]).fetchall():
-        connection.execute("""
-            DELETE FROM withdrawn;
-            INSERT INTO withdrawn
-            SELECT import_entries.entry FROM import_entries JOIN decided USING (decision)
-            GROUP BY ALL HAVING bool_and(undone)""")
+        work_out_withdrawn(connection)
+
+
+def work_out_withdrawn(connection: Connection) -> None:
+    connection.execute("""
+        DELETE FROM withdrawn;
+        INSERT INTO withdrawn
+        SELECT import_entries.entry FROM import_entries JOIN decided USING (decision)
+        GROUP BY ALL HAVING bool_and(undone)""")
 
 
 def find(connection: Connection, decision: str) -> Row | None:
     found = rows(connection, "SELECT * EXCLUDE (made) FROM decided WHERE decision = ?", [decision])
     return found[0] if found else None
+
+
+def recorded(connection: Connection, wanted: Iterable[str]) -> set[str]:
+    among, values = listed_in("decision", wanted)
+    query = f"SELECT decision FROM decisions WHERE {among}"
+    return {decision for (decision,) in connection.execute(query, values).fetchall()}
+
+
+def last_changes(
+    connection: Connection, subjects: Sequence[str]
+) -> dict[str, dict[str | None, int]]:
+    """For each subject, the version at which each page last changed it."""
+    among, values = listed_in("subject", subjects)
+    query = f"""
+        SELECT subject, page, max(entry) FROM facts JOIN (
+            SELECT decision, page, entry FROM decisions
+            UNION ALL SELECT decision, page, entry FROM reversals
+        ) USING (decision) WHERE {among} GROUP BY ALL"""
+    found: dict[str, dict[str | None, int]] = {subject: {} for subject in subjects}
+    for subject, page, entry in connection.execute(query, values).fetchall():
+        found[subject][page] = entry
+    return found
 
 
 def facts_of(connection: Connection, decision: str) -> list[Fact]:

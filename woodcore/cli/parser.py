@@ -4,6 +4,7 @@ from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction
 from datetime import date
 
 from woodcore import __version__
+from woodcore.access.roles import ROLES
 from woodcore.explain.methods import METHODS
 from woodcore.learning.settings import SETTINGS
 from woodcore.vocabulary import (
@@ -41,7 +42,21 @@ def build_parser() -> ArgumentParser:
     demo = command("demo", "dashboard:demo", "open the dashboard on a synthetic collection")
     demo.add_argument("--build-only", action="store_true", help="build the demo and stop")
     _add_serving(demo)
-    _add_serving(command("serve", "dashboard:serve", "open the dashboard on your collection"))
+    _add_serving(
+        serve := command("serve", "dashboard:serve", "open the dashboard on your collection")
+    )
+    serve.add_argument(
+        "--name", action="append", help="a host name that people reach it by; may be repeated"
+    )
+    _add_users(command("users", "upkeep:users", "list or change accounts and allowed folders"))
+    command("backup", "upkeep:backup", "copy the workspace into one file").add_argument(
+        "file", metavar="FILE"
+    )
+    restore = command("restore", "upkeep:restore", "verify a backup and make it the workspace")
+    restore.add_argument("file", metavar="FILE")
+    restore.add_argument("--replace", action="store_true", help="set the present workspace aside")
+    check = command("check", "upkeep:check", "verify the workspace, and repair what can be")
+    check.add_argument("--copies", metavar="PATH", help="a folder or backup with lost originals")
     _add_import(command("import", "importing:import_images", "add a folder or zip of images"))
     past = command("imports", "importing:imports", "list past imports, or undo one")
     either = past.add_mutually_exclusive_group().add_argument
@@ -151,9 +166,19 @@ def _add_run_and_out(parser: ArgumentParser, out: str) -> None:
     parser.add_argument("--out", metavar="FILE", required=True, help=out)
 
 
+def _add_users(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("action", nargs="?", choices=("add", "roles", "password", "remove", "allow", "disallow"))
+    add("name", metavar="NAME", nargs="?", help="a person, or a folder to allow")
+    add("--role", choices=ROLES, action="append", default=[], help="may be repeated")
+    how = parser.add_mutually_exclusive_group().add_argument
+    how("--password-stdin", action="store_true", help="read the password, and make none up")
+    how("--provider", action="store_true", help="NAME is an email address at the institution")
+
+
 def _add_serving(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--host", default="127.0.0.1", help="a loopback address (default: %(default)s)")
+    add("--host", default="127.0.0.1", help="any other than %(default)s needs sign-in")
     add("--port", type=int, help="default: the first free port from 8501")
     add("--no-browser", action="store_true", help="do not open a browser")
 

@@ -15,7 +15,7 @@ from woodcore.wording import chance, listed
 
 def identify(arguments: Namespace) -> None:
     workspace = open_workspace(arguments)
-    model, files = Lab(workspace).model(arguments.run), files_at(arguments.paths)
+    model, files = Lab(workspace).model(arguments.run), files_at(workspace, arguments.paths)
     run, scale = model.run, arguments.um_per_px
     if scale and not run.folder.settings.fields_of_view:
         print(SCALE_UNUSED, file=sys.stderr)

@@ -76,6 +76,7 @@ def images_with_fields(workspace: Workspace, filters: Filters) -> list[Row]:
 
 def set_family(workspace: Workspace, name: str, family: str) -> None:
     """Put a genus, or a wood known by a common name, in a family."""
+    workspace.require("curate")
     if not family.strip():
         raise WoodcoreError(f"Type the family of {name}, or 'unknown'.")
     with connect(workspace, write=True) as catalog:

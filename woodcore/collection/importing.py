@@ -23,6 +23,7 @@ DEMO_TAKES_NO_IMAGES = "This is the synthetic demo, and real images are never mi
 
 def save_import(workspace: Workspace, plan: ImportPlan, progress: Progress = silent) -> None:
     """Copy the originals, then record them all at once. If stopped, it can be run again."""
+    workspace.require("curate")
     if workspace.synthetic and not plan.synthetic:
         raise WoodcoreError(f"{DEMO_TAKES_NO_IMAGES} Import into a workspace of your own.")
     if plan.synthetic:
@@ -74,7 +75,13 @@ def store_originals(
     by_file = defaultdict(list)
     for arrival in {arrival.hash: arrival for arrival in arrivals}.values():
         by_file[arrival.file].append(arrival)
-    in_parallel(partial(_store, workspace), list(by_file.values()), "Saving the images", progress)
+    in_parallel(
+        partial(_store, workspace),
+        list(by_file.values()),
+        "Saving the images",
+        progress,
+        gives_way=True,
+    )
 
 
 def _store(workspace: Workspace, pages: Sequence[Arrival]) -> None:

@@ -121,7 +121,7 @@ class ImportPlan:
 
 def examine_source(source: Source, progress: Progress = silent) -> Examined:
     source, export = unwrap(source)
-    outcomes = in_parallel(examine, source.files, "Checking the files", progress)
+    outcomes = in_parallel(examine, source.files, "Checking the files", progress, gives_way=True)
     return Examined(
         source.name,
         [page for outcome in outcomes if isinstance(outcome, list) for page in outcome],

@@ -14,6 +14,7 @@ from pathlib import Path, PurePosixPath
 
 from woodcore.collection.reader import inspect_image, pages_in
 from woodcore.errors import UnreadableFile, WoodcoreError
+from woodcore.workspace import Workspace
 
 MAX_FILE_BYTES = 2 * 2**30
 MAX_ZIP_ENTRIES = 1_000_000
@@ -38,11 +39,11 @@ class Source:
     files: list[SourceFile]
 
 
-def open_path(path: str | Path, skip: Iterable[Path] = ()) -> Source:
-    """A folder, a zip or a single file. Files and folders in `skip` are passed over."""
+def open_path(path: str | Path, skip: Iterable[Path] = (), bounds: Path | None = None) -> Source:
+    """A folder, a zip or a file, but for what is in `skip` and links out of `bounds`."""
     place = Path(os.path.abspath(Path(path).expanduser()))  # noqa: PTH100 (a link keeps its name)
     if place.is_dir():
-        files = _walk(place, "", frozenset(other.resolve() for other in skip))
+        files = _walk(place, "", frozenset(other.resolve() for other in skip), bounds)
         return _source(place.name, files)
     if not place.exists():
         raise WoodcoreError(f"There is no folder or file at {place}. Check the spelling.")
@@ -62,15 +63,20 @@ def open_uploads(uploads: Iterable[tuple[str, bytes]]) -> Source:
     return _source("Uploads", files)
 
 
-def files_at(paths: Sequence[str]) -> list[SourceFile]:
+def open_for(workspace: Workspace, path: str | Path, skip: Iterable[Path] = ()) -> Source:
+    """A path that a person has named, if they may."""
+    return open_path(path, [workspace.root, *skip], workspace.bounds_of(path))
+
+
+def files_at(workspace: Workspace, paths: Sequence[str]) -> list[SourceFile]:
     """In images, folders and zips, each under the path by which it was given."""
     files = []
     for given in paths:
-        place = Path(given).expanduser()
+        place, bounds = Path(given).expanduser(), workspace.bounds_of(given)
         if place.is_file() and place.suffix.lower() != ".zip":
             files.append(file_on_disk(place, given))
             continue
-        for file in open_path(place).files:
+        for file in open_path(place, (), bounds).files:
             files.append(replace(file, path=os.path.join(given, file.path)))  # noqa: PTH118 (keeps ./)
     if not files:
         raise WoodcoreError(f"There are no files in {', '.join(paths) or 'what was given'}.")
@@ -111,7 +117,9 @@ def _printable(name: str) -> str:
     return os.fsencode(name).decode("utf-8", "replace")
 
 
-def _walk(folder: Path, prefix: str, skip: frozenset[Path]) -> Iterator[SourceFile]:
+def _walk(
+    folder: Path, prefix: str, skip: frozenset[Path], bounds: Path | None
+) -> Iterator[SourceFile]:
     real = folder.resolve()
     if real in skip:  # it holds the folders above too, so a link cannot make a loop
         return
@@ -121,8 +129,11 @@ def _walk(folder: Path, prefix: str, skip: frozenset[Path]) -> Iterator[SourceFi
         yield SourceFile(prefix or folder.name, partial(_refuse, _system_reason(error)))
         return
     for entry in entries:
-        if entry.is_dir():
-            yield from _walk(Path(entry), f"{prefix}{entry.name}/", skip | {real})
+        if bounds and entry.is_symlink() and not Path(entry).resolve().is_relative_to(bounds):
+            reason = "it is a link that leads out of the allowed folder"
+            yield SourceFile(_printable(prefix + entry.name), partial(_refuse, reason))
+        elif entry.is_dir():
+            yield from _walk(Path(entry), f"{prefix}{entry.name}/", skip | {real}, bounds)
         elif real / entry.name not in skip:
             yield file_on_disk(Path(entry), prefix + entry.name)
 

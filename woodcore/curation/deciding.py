@@ -6,9 +6,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
+from woodcore.access.roles import Right
 from woodcore.catalog import decisions, specimens
-from woodcore.catalog.connection import Connection, connect
+from woodcore.catalog.connection import Connection, Row, connect, person, require
 from woodcore.catalog.decisions import Fact, Viewpoint
+from woodcore.curation.rights import right_for
 from woodcore.errors import WoodcoreError
 from woodcore.workspace import Workspace
 
@@ -39,13 +41,17 @@ class Draft:
     def facts(self) -> list[Fact]:
         return list(self._facts.values())
 
-    def record(self) -> str | None:
+    def record(self, *, uncontested: bool = False) -> str | None:
         """Save it. If it is held back, returns what its maker must be told."""
         if not (facts := self.facts):
             return None
-        rival = self.viewpoint and decisions.rival(self.catalog, facts, self.viewpoint)
+        require(right := right_for(self.catalog, facts))
+        may_be_stale = None if uncontested else self.viewpoint
+        rival = may_be_stale and decisions.rival(self.catalog, facts, may_be_stale)
         page = self.viewpoint.page if self.viewpoint else None
-        decisions.add(self.catalog, self.decision, self.summary, facts, page, held=bool(rival))
+        decisions.add(
+            self.catalog, self.decision, self.summary, facts, page, right, held=bool(rival)
+        )
         if not rival:
             return None
         act = "undid or put back" if rival["reversal"] else "made"
@@ -80,6 +86,7 @@ def reverse(catalog: Connection, decision: str, undone: bool, page: str | None) 
     found = decisions.find(catalog, decision)
     if not found or found["undone"] == undone:
         return
+    require(_right_over(found))
     if not found["held"] and (later := decisions.built_upon_by(catalog, decision)):
         raise WoodcoreError(f"A later change rests on this one. Undo that first: {later}")
     decisions.reverse(catalog, decision, undone, page)
@@ -96,6 +103,9 @@ def restate(draft: Draft, decision: str) -> None:
     if not held or not held["held"] or held["undone"]:
         return
     facts = decisions.facts_of(draft.catalog, decision)
+    # Checked first, since the held one is dropped below.
+    require(_right_over(held))
+    require(right_for(draft.catalog, facts))
     about = {fact.subject for fact in facts if fact.kind in ("determination", "excluded", "flag")}
     receiving = {fact.value["specimen"] for fact in facts if fact.kind == "filing"}
     summaries = specimens.summaries(draft.catalog, about - receiving).values()
@@ -107,3 +117,7 @@ def restate(draft: Draft, decision: str) -> None:
     for fact in facts:
         draft.say(*fact)
     decisions.reverse(draft.catalog, decision, True, None)
+
+
+def _right_over(decision: Row) -> Right:
+    return decision["needs"] if decision["person"] == person() else "curate"

@@ -45,8 +45,6 @@ def write_export(
     place = (
         Path(out).expanduser() if what == "images" else destination(out, *EXPORTS[what].suffixes)
     )
-    if place.resolve().is_relative_to(selection.workspace.root):
-        raise WoodcoreError(f"{out} lies inside the workspace. Export to another place.")
     if what == "images":
         write_images(selection, place, progress)
         return len(selection.images)

@@ -20,6 +20,7 @@ _SECONDS_TO_STOP = 60
 
 def cancel_run(workspace: Workspace, name: str) -> Run:
     """Returns once the worker has stopped. The last checkpoint is kept."""
+    workspace.require("train")
     run = find_run(workspace, name)
     if run.status.state in ("finished", "failed"):
         raise WoodcoreError(
@@ -50,15 +51,16 @@ def resume_in_background(workspace: Workspace, name: str) -> Run:
 
 def pack_run(workspace: Workspace, name: str, path: str | Path, progress: Progress = silent) -> Run:
     """Write all that another computer needs. The run then waits for its results to come back."""
-    run, place = find_run(workspace, name), pack_path(path)
+    workspace.require("train")
+    run, place = find_run(workspace, name), pack_path(workspace, path)
     with _at_rest(run):
         write_pack(run.folder, workspace.images, place, progress)
         StatusLog(run.folder.path).enqueue(packed=True)
     return run.refreshed()
 
 
-def pack_path(path: str | Path) -> Path:
-    place = Path(path).expanduser()
+def pack_path(workspace: Workspace, path: str | Path) -> Path:
+    place = workspace.path_to_write(path)
     if place.exists() or place.suffix.lower() != ".zip":
         raise WoodcoreError(
             f"A pack needs a new file whose name ends in .zip, and {place} is not one."
@@ -67,6 +69,7 @@ def pack_path(path: str | Path) -> Path:
 
 
 def unpack_results(workspace: Workspace, zipped: Path | IO[bytes]) -> Run:
+    workspace.require("train")
     results = Results(zipped)
     run = next((run for run in list_runs(workspace) if results.are_of(run.folder)), None)
     if run is None:
@@ -82,6 +85,7 @@ def unpack_results(workspace: Workspace, zipped: Path | IO[bytes]) -> Run:
 
 
 def _queued_again(workspace: Workspace, name: str) -> Run:
+    workspace.require("train")
     run = find_run(workspace, name)
     with _at_rest(run):
         StatusLog(run.folder.path).enqueue()

@@ -47,6 +47,7 @@ def estimate_run(
     workspace: Workspace, options: TrainOptions, selection: Selection | None = None
 ) -> Estimate:
     """Takes some seconds, in a process of its own, unless such a network has been timed."""
+    workspace.require("train")
     recipe, selection = options.chosen_recipe(), selection or preview_run(workspace, options)
     timed = _as_timed(recipe)
     key = repr((workspace.root, timed, options.device))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from woodcore import __version__
 from woodcore.catalog import decisions, entries, images, models
-from woodcore.catalog.connection import connect, person
+from woodcore.catalog.connection import connect
 from woodcore.jobs import worker
 from woodcore.jobs.control import cancel_run, pack_path, pack_run
 from woodcore.jobs.corrections import corrected_after_dispute
@@ -47,7 +47,7 @@ def train_elsewhere(
     workspace: Workspace, options: TrainOptions, pack: str | Path, progress: Progress = silent
 ) -> Run:
     """Freeze a run and write its pack."""
-    pack_path(pack)
+    pack_path(workspace, pack)
     run = freeze_run(workspace, options, packed=True)
     try:
         return pack_run(workspace, run.name, pack, progress)
@@ -59,6 +59,9 @@ def train_elsewhere(
 def freeze_run(
     workspace: Workspace, options: TrainOptions, study: str | None = None, *, packed: bool = False
 ) -> Run:
+    workspace.require("train")
+    if options.weights:
+        workspace.bounds_of(options.weights)
     recipe = options.chosen_recipe()
     # One transaction, so that two runs started together deal the same splits.
     with connect(workspace) as catalog:
@@ -85,7 +88,7 @@ def freeze_run(
         seed=options.seed,
         synthetic=workspace.synthetic,
         created=datetime.now(UTC).isoformat(timespec="microseconds"),
-        person=person(),
+        person=workspace.person,
         versions={"woodcore": __version__} | {name: version(name) for name in _LIBRARIES},
     )
     try:

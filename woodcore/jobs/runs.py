@@ -108,6 +108,7 @@ def run_to_identify_with(workspace: Workspace, name: str | None = None) -> Run:
 
 
 def use_run(workspace: Workspace, name: str) -> Run:
+    workspace.require("curate")
     with connect(workspace) as catalog:
         run = _with_model(_named(_runs(workspace, catalog), name))
         entries.choose_model(catalog, run.name)
@@ -116,6 +117,7 @@ def use_run(workspace: Workspace, name: str) -> Run:
 
 def name_run(workspace: Workspace, name: str, given_name: str) -> Run:
     """An empty name takes the old one away."""
+    workspace.require("train")
     given = tidy(given_name)
     with connect(workspace) as catalog:
         runs = _runs(workspace, catalog)
@@ -133,6 +135,7 @@ def name_run(workspace: Workspace, name: str, given_name: str) -> Run:
 
 def delete_run(workspace: Workspace, name: str) -> Run:
     """Its number is never given to another run."""
+    workspace.require("curate")
     with connect(workspace) as catalog:
         runs = _runs(workspace, catalog)
         run, in_use = _named(runs, name), _in_use(runs, catalog)

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 PREFIX = "run-"
 ACTIVE = ("queued", "running")
 SECONDS_TO_START = 8
-_LOG = "progress.jsonl"
+LOG = "progress.jsonl"
 _LONGEST_LINE = 2**15
 
 
@@ -50,7 +50,7 @@ def cancel_mark(folder: Path) -> Path:
 
 class StatusLog:
     def __init__(self, folder: Path) -> None:
-        self._path = folder / _LOG
+        self._path = folder / LOG
         self._stage, self._written, self._opened = "", 0.0, time.time()
 
     def write(self, state: str, **details: object) -> None:
@@ -88,6 +88,8 @@ def read_status(folder: Path) -> Status:
             latest = last_written(folder)
     except Timeout:
         return status
+    except OSError:  # in a read-only workspace no worker can be at work
+        latest = status
     if latest != status:  # it ended, or was resumed, since the first look
         return read_status(folder)
     return replace(
@@ -97,7 +99,7 @@ def read_status(folder: Path) -> Status:
 
 def last_written(folder: Path) -> Status:
     try:
-        with (folder / _LOG).open("rb") as log:
+        with (folder / LOG).open("rb") as log:
             log.seek(max(0, log.seek(0, os.SEEK_END) - _LONGEST_LINE))
             lines = log.read().splitlines()
     except FileNotFoundError:

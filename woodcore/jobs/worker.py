@@ -22,7 +22,7 @@ from woodcore.jobs.status import (
 )
 from woodcore.learning.journal import write_log
 from woodcore.learning.run_folder import RunFolder
-from woodcore.progress import Progress, silent
+from woodcore.progress import GIVING_WAY, Progress, silent
 from woodcore.workspace import Workspace
 
 _WORKER_LOG = "worker.log"
@@ -123,8 +123,17 @@ def _exit_when_cancelled(folder: Path) -> None:
     os._exit(1)
 
 
+def _give_way() -> None:
+    """People at the dashboard come first."""
+    if sys.platform != "win32":
+        os.nice(GIVING_WAY)
+    with suppress(OSError):  # Linux weighs a detached process by its session's group
+        Path("/proc/self/autogroup").write_text(str(GIVING_WAY))
+
+
 if __name__ == "__main__":
     root, run = map(Path, sys.argv[1:])
+    _give_way()
     threading.Thread(target=_exit_when_cancelled, args=(run,), daemon=True).start()
     try:
         work(Workspace(root), RunFolder(run))

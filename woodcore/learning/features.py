@@ -11,7 +11,7 @@ import timm
 import torch
 from torch import Tensor
 
-from woodcore.files import write_atomically
+from woodcore import files
 from woodcore.learning.devices import Device
 from woodcore.learning.manifest import ManifestRow
 from woodcore.learning.networks import Features, TokenTexture
@@ -106,7 +106,7 @@ def cached_rows(
             if stream.readinto(slot.data) == slot.nbytes and slot[-1]:
                 return
         slot[:] = from_original(measure, images, row)
-        write_atomically(cached, slot.tobytes(), durable=False)
+        files.cache(cached, slot.tobytes())
 
     one_image_per_core(fill, range(len(rows)), stage, progress)
     return table

@@ -28,5 +28,5 @@ def from_original[Outcome](
     except (FileNotFoundError, UnreadableFile) as error:
         raise WoodcoreError(
             f"The workspace's copy of {row.file} is missing or damaged. Import that file again to "
-            "restore it, then resume or start again."
+            "restore it and try again, or mark it Exclude and start afresh."
         ) from error

@@ -61,6 +61,7 @@ def checked_reference(reference: str) -> str:
 
 def open_case(screener: Screener, screening: Screening, reference: str) -> Case:
     """Saving the same screening under the same reference again gives the same case."""
+    screener.workspace.require("screen")
     reference, found, run = checked_reference(reference), screening.identification, screener.run
     pictures = []
     for picture in found.pictures:
@@ -111,6 +112,7 @@ def give_opinion(workspace: Workspace, number: int, opinion: str) -> Case:
 
 
 def _add_note(workspace: Workspace, number: int, kind: str, text: str) -> Case:
+    workspace.require("screen")
     if len(text := tidy(text)) > LONGEST_NOTE:
         raise WoodcoreError(f"Shorten it to {LONGEST_NOTE} characters, to fit the printed page.")
     notes = find_case(workspace, number).notes

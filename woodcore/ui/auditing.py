@@ -1,6 +1,7 @@
 """Running the audit from a page, and going through its findings."""
 
 from functools import partial
+from pathlib import Path
 
 import streamlit as st
 
@@ -24,12 +25,12 @@ _IN_A_GROUP = 16
 
 def current_audit(workspace: Workspace) -> Audit | None:
     file = audit_file(workspace)
-    return _read(workspace, file.stat().st_mtime_ns) if file.exists() else None
+    return _read(workspace.root, file.stat().st_mtime_ns) if file.exists() else None
 
 
 @st.cache_resource(max_entries=2, show_spinner=False)
-def _read(workspace: Workspace, written: int) -> Audit | None:
-    return last_audit(workspace)
+def _read(root: Path, written: int) -> Audit | None:
+    return last_audit(Workspace(root))
 
 
 def audit_button(workspace: Workspace, *, primary: bool) -> None:

@@ -117,7 +117,7 @@ def new_study(workspace: Workspace, runs: Sequence[Run]) -> None:
         return
     every = study_options(paper, TrainOptions())
     common = choose_images(workspace, runs, "genus" if paper == "ravindran" else None)
-    common = choose_settings(find_recipe(every[0].recipe), common, in_study=True)
+    common = choose_settings(workspace, find_recipe(every[0].recipe), common, in_study=True)
     weights = (
         options.chosen_recipe().weights.sentence() for options in study_options(paper, common)
     )

@@ -1,6 +1,5 @@
 """Exporting what the Collection page shows."""
 
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -28,25 +27,27 @@ def export_form(workspace: Workspace, wanted: dict[str, Any]) -> None:
         suffix = st.selectbox("As", suffixes, width=130) if suffixes[1:] else suffixes[0]
         if what == "predictions" and (finished := finished_runs(workspace)):
             run = pick_run("Run", finished).name
-        if what == "images":
+        if what == "images" and workspace.may("administer"):
             label = "A new folder on Woodcore's computer, in place of a zip"
             folder = typed_path(st.text_input(label, width=420))
         asked = st.button("Export", type="primary")
     if not asked:
         return
     lab, name = Lab(workspace), f"woodcore-{what}{suffix}"
-    with expected_failures(), tempfile.TemporaryDirectory() as scratch:
+    with expected_failures():
         if what == "images" and not folder:
             _refuse_large_download(lab, wanted)
-        out = Path(folder) if folder else Path(scratch, name)
         with progress_bar() as progress:
-            count = lab.export(what, out, run, progress=progress, **wanted)
+            if folder:
+                count = lab.export(what, folder, progress=progress, **wanted)
+            else:
+                count, content = lab.download(what, suffix, run, progress=progress, **wanted)
         notice(f"Exported {counted(count, EXPORTS[what].unit)}{f' to {folder}' if folder else ''}.")
         if not folder:
-            st.download_button("Download it", out.read_bytes(), name, on_click="ignore")
+            st.download_button("Download it", content, name, on_click="ignore")
 
 
 def _refuse_large_download(lab: Lab, wanted: dict[str, Any]) -> None:
     originals = map(Path, lab.images(**wanted)["path"])
     if sum(own.stat().st_size for own in originals if own.exists()) > _LARGEST_DOWNLOAD:
-        raise WoodcoreError("These images are over 2 GB. Name a folder, or export them in parts.")
+        raise WoodcoreError("These images are over 2 GB. Export them in parts, or to a folder.")

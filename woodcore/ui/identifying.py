@@ -47,20 +47,15 @@ def identify(
 ) -> list[Identification]:
     """Kept while the pictures stay the same, so that typing a claim costs nothing."""
     choice, files = chosen
-    model = _load(str(run.folder.path), run.status.at, workspace, run)
+    model = Model(workspace, run)
+    with st.spinner("Loading the model"):  # while the person finds a picture
+        model.recognise([], progress=silent)
     asked = (run.name, choice, scale, piece)
     if st.session_state.get("identified", [None])[0] != asked:
         with progress_bar() as progress:
             found = model.recognise(files, um_per_px=scale, piece=piece, progress=progress)
         st.session_state["identified"] = asked, found
     return st.session_state["identified"][1]
-
-
-@st.cache_resource(max_entries=2, show_spinner="Loading the model")
-def _load(folder: str, ended: float, _workspace: Workspace, _run: Run) -> Model:
-    model = Model(_workspace, _run)
-    model.recognise([], progress=silent)  # so that it loads while the person finds a picture
-    return model
 
 
 def show_results(screener: Screener, results: Sequence[Screening]) -> None:

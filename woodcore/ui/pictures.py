@@ -6,9 +6,9 @@ from pathlib import Path
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from woodcore.collection.sources import SourceFile, file_on_disk, open_path, open_uploads
+from woodcore.collection.sources import SourceFile, file_on_disk, open_for, open_uploads
 from woodcore.jobs.runs import Run
-from woodcore.ui.text import typed_path
+from woodcore.ui.folders import ask_folder
 from woodcore.wording import counted
 from woodcore.workspace import Workspace
 
@@ -57,12 +57,11 @@ def _from_folder(workspace: Workspace) -> Chosen:
         "Upload a folder", accept_multiple_files="directory", key=_key("folder")
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        typed = typed_path(st.text_input("Or a folder on Woodcore's computer", key=_key("path")))
+        typed = ask_folder(workspace, "Or a folder on Woodcore's computer", _key("path"))
         st.button("Look again", disabled=not typed)
     if uploads or not typed:
         return _uploaded(uploads)
-    place = Path(typed).expanduser()
-    files = open_path(place, [workspace.root]).files
+    files, place = open_for(workspace, typed).files, Path(typed).expanduser()
     # A microscope may save each new picture under the same name.
     inside = (own for own in (place, *place.rglob("*")) if own.is_file())
     return [(own, own.stat().st_mtime_ns) for own in inside], files

@@ -65,7 +65,7 @@ def _choose_groups(taxa: set[str], runs: Sequence[Run]) -> list[str]:
 
 
 def choose_settings(
-    recipe: Recipe, options: TrainOptions, *, in_study: bool = False
+    workspace: Workspace, recipe: Recipe, options: TrainOptions, *, in_study: bool = False
 ) -> TrainOptions:
     own = [setting for setting in settings_of(recipe) if not (in_study and setting.type is bool)]
     with st.container():  # even when empty, so that Advanced keeps its place and stays open
@@ -85,6 +85,8 @@ def choose_settings(
             columns[2].text_input("Folder of weights", placeholder="From huggingface.co")
         )
         columns[2].caption("For a computer without internet, or weights of your own.")
+        if weights:
+            workspace.bounds_of(weights)
         backbone = None
         if recipe.any_backbone:
             with st.container(gap=None):

@@ -42,7 +42,9 @@ def pick_run(label: str, runs: Sequence[Run], index: int = 0, **options: Any) ->
 def use_button(workspace: Workspace, run: Run, in_use: Run | None) -> None:
     if in_use and in_use.name == run.name:
         st.button("In use for identifying", icon=":material/check:", disabled=True)
-    elif st.button("Use this model for identifying", disabled=not run.finished):
+    elif st.button(
+        "Use this model for identifying", disabled=not (run.finished and workspace.may("curate"))
+    ):
         use_run(workspace, run.name)
         st.rerun()
 

@@ -53,6 +53,9 @@ def start(workspace: Workspace, options: TrainOptions, *, busy: bool) -> None:
 
 def _pack(workspace: Workspace, options: TrainOptions) -> None:
     st.write("A pack is one zip with the images, the network and instructions.")
+    if not workspace.may("administer"):
+        st.write("It is written to the server's disk, so it takes an administrator.")
+        return
     path = typed_path(st.text_input("Save it as", "~/woodcore-pack.zip"))
     if st.button("Write the pack"):
         with expected_failures():

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 import streamlit as st
 
@@ -13,8 +12,9 @@ from woodcore.collection.planning import (
     ImportPlan,
     examine_source,
 )
-from woodcore.collection.sources import open_path, open_uploads
+from woodcore.collection.sources import open_for, open_uploads
 from woodcore.collection.specimens import SplitCutsSpecimens
+from woodcore.ui.folders import ask_folder
 from woodcore.ui.forms import Bench
 from woodcore.ui.importing.file_names import mark_parts
 from woodcore.ui.importing.keys import key, start_over
@@ -22,12 +22,12 @@ from woodcore.ui.importing.sheets import accepted, accepted_slips, choose_sheet
 from woodcore.ui.navigation import go_to
 from woodcore.ui.progress import progress_bar
 from woodcore.ui.tables import table, taxa_table
-from woodcore.ui.text import expected_failures, notice, typed_path
+from woodcore.ui.text import expected_failures, notice
 from woodcore.vocabulary import FOLDER_ROLES, KINDS, PLANES
 from woodcore.wording import counted
 from woodcore.workspace import Workspace
 
-_WAYS = ("A folder or zip on this computer", "Upload a folder", "Upload images or a zip")
+_WAYS = ("A folder or zip on Woodcore's computer", "Upload a folder", "Upload images or a zip")
 
 
 def add_images(bench: Bench) -> None:
@@ -72,8 +72,7 @@ def _choose_images(workspace: Workspace) -> Examined | None:
     typed, uploads = "", []
     if way == _WAYS[0]:
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            typed = st.text_input("Folder or zip", placeholder="Paste its path", key=key("path"))
-            typed = typed_path(typed)
+            typed = ask_folder(workspace, "Folder or zip", key("path"))
             if st.button("Look inside"):
                 st.session_state.pop("examined", None)
     else:
@@ -85,7 +84,7 @@ def _choose_images(workspace: Workspace) -> Examined | None:
         return None
     if st.session_state.get("examined", [None])[0] != choice:
         source = (
-            open_path(Path(typed), [workspace.root])
+            open_for(workspace, typed)
             if typed
             else open_uploads((upload.name, upload.getvalue()) for upload in uploads)
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import streamlit as st
 
@@ -23,7 +24,7 @@ class Chosen:
 
     @property
     def witness(self) -> Witness:
-        return _witness(self.workspace, self.run.name, self.run.status.at, self.run)
+        return _witness(self.workspace.root, self.run.name, self.run.status.at, self.run)
 
 
 def choose(workspace: Workspace, finished: Sequence[Run]) -> Chosen:
@@ -57,5 +58,5 @@ def images_to_review(chosen: Chosen) -> Docket:
 
 
 @st.cache_resource(max_entries=2, show_spinner=False)
-def _witness(workspace: Workspace, name: str, ended: float, _run: Run) -> Witness:
-    return Witness(workspace, _run)
+def _witness(root: Path, name: str, ended: float, _run: Run) -> Witness:
+    return Witness(Workspace(root), _run)

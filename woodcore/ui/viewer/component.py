@@ -1,6 +1,5 @@
 """Putting a viewer on a page."""
 
-import hashlib
 from collections.abc import Sequence
 
 import streamlit as st
@@ -10,6 +9,7 @@ from woodcore.audit.findings import Audit
 from woodcore.curation.features import STATES, features
 from woodcore.explain.heat import OPACITY, PALETTE, THRESHOLD
 from woodcore.explain.methods import methods_for
+from woodcore.files import digest_of
 from woodcore.review.cases import Docket
 from woodcore.review.witness import Witness
 from woodcore.ui.session import page_id
@@ -44,10 +44,10 @@ def viewer(
     _mount("annotate", desk, data)
 
 
-def review_viewer(witness: Witness, docket: Docket) -> None:
+def review_viewer(workspace: Workspace, witness: Witness, docket: Docket) -> None:
     desk = st.session_state.get("review desk")
     if desk is None or desk.docket != docket or desk.witness is not witness:
-        desk = st.session_state["review desk"] = ReviewDesk(witness, docket)
+        desk = st.session_state["review desk"] = ReviewDesk(workspace, witness, docket)
     methods = methods_for(witness.run.folder.settings.recipe)
     data = {
         "run": docket.run,
@@ -65,7 +65,8 @@ def _mount(code: str, desk: Desk, data: dict[str, object]) -> None:
     common = {
         "code": code,
         "address": f"viewer/{desk.secret}/",
-        "workspace": hashlib.sha256(bytes(desk.workspace.root)).hexdigest()[:16],
+        # Changes that one person left unsent in a browser must not be signed by the next.
+        "workspace": digest_of(desk.workspace),
         "page": page_id(),
         "labels": {"Artifacts": ARTIFACTS, "Hand-lens features": REGION_FEATURES},
     }

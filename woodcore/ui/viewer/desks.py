@@ -77,8 +77,8 @@ class AnnotationDesk(Desk):
 
 
 class ReviewDesk(Desk):
-    def __init__(self, witness: Witness, docket: Docket) -> None:
-        super().__init__(witness.workspace)
+    def __init__(self, workspace: Workspace, witness: Witness, docket: Docket) -> None:
+        super().__init__(workspace)  # the witness is shared, and its workspace is nobody's own
         self.witness, self.docket = witness, docket
         self._cases = {case.image: case for case in docket.cases}
         self._originals: dict[str, Original] = {}

@@ -56,7 +56,8 @@ def _code(request: Request) -> Response:
 
 
 def _desk(request: Request) -> Desk:
-    if desk := DESKS.get(request.path_params["secret"]):
+    desk = DESKS.get(request.path_params["secret"])
+    if desk and desk.workspace.user == request.user:
         return desk
     raise HTTPException(410, "Woodcore has been restarted. Reload the page.")
 

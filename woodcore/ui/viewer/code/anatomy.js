@@ -1,5 +1,6 @@
 // The vessels and rays that were found, as a layer that an anatomist corrects.
 
+import { newId } from "./ids.js";
 import { button, el } from "./dom.js";
 
 const CORNERS = 24;
@@ -75,7 +76,7 @@ export class Anatomy {
     if (length * this.stage.zoom < SMALLEST_DRAG_PX) {
       if (this.tool === "Vessels") this.#removeAt(this.line[0]);
       this.line = null;
-    } else if (this.tool === "Vessels") this.#correct(crypto.randomUUID(), { outline: circleAcross(this.line) });
+    } else if (this.tool === "Vessels") this.#correct(newId(), { outline: circleAcross(this.line) });
     else if (this.tool === "Ray direction") this.#correct("ray angle", angle);
     this.#draw();
     if (this.line) this.count.focus();
@@ -86,7 +87,7 @@ export class Anatomy {
     const holds = (outline) => context.isPointInPath(pathOf([outline]), ...point);
     const [key] = Object.entries(this.layer.drawn).find(([, outline]) => holds(outline)) ?? [];
     if (key) this.#correct(key, null);
-    else if (this.layer.found.some(holds)) this.#correct(crypto.randomUUID(), { not_at: point });
+    else if (this.layer.found.some(holds)) this.#correct(newId(), { not_at: point });
   }
 
   // The line need not be square to the rays. Without their direction, it is taken to be.

@@ -1,6 +1,8 @@
 // Changes on their way to the server. Each stays in the browser's storage until it has been
 // answered, so neither a reload nor a stopped server loses one.
 
+import { newId } from "./ids.js";
+
 const BATCH = 100;
 const RETRY_MS = 1000;
 const outboxes = new Map();
@@ -25,7 +27,7 @@ class Outbox {
 
   add(change) {
     this.order = Math.max(this.order + 1, Date.now());
-    const event = { id: crypto.randomUUID(), order: this.order, ...change };
+    const event = { id: newId(), order: this.order, ...change };
     localStorage.setItem(this.prefix + event.id, JSON.stringify(event));
     this.events.push(event);
     this.flush();

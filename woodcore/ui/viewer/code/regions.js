@@ -1,5 +1,6 @@
 // Drawing, moving and reshaping regions, and the ruler, on a layer over the stage.
 
+import { newId } from "./ids.js";
 import { length, svg } from "./dom.js";
 
 const SMALLEST_DRAG_PX = 4;
@@ -129,7 +130,7 @@ export class Regions {
   }
 
   #fresh(shape) {
-    this.selected = crypto.randomUUID();
+    this.selected = newId();
     return { key: this.selected, label: this.label, shape, points: [] };
   }
 

@@ -1,5 +1,7 @@
 // The viewer's routes.
 
+import { newId } from "./ids.js";
+
 export class Server {
   constructor(address) {
     this.address = new URL(address, document.baseURI);
@@ -16,7 +18,7 @@ export class Server {
 
   // For slow work. Undefined once it is no longer `wanted()`.
   async awaitAnswer(question, body, onprogress, wanted) {
-    const ticket = crypto.randomUUID();
+    const ticket = newId();
     for (;;) {
       const { answer, progress } = await this.ask(question, { ...body, ticket });
       if (!wanted()) return undefined;

@@ -1,0 +1,1 @@
+"""Backing a workspace up, restoring it and checking it."""
