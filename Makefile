@@ -1,7 +1,7 @@
 PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 
-.PHONY: demo serve test lint browser
+.PHONY: demo serve test lint browser proxy
 
 demo: .venv/installed
 	$(BIN)/woodcore demo
@@ -9,7 +9,7 @@ demo: .venv/installed
 serve: .venv/installed
 	$(BIN)/woodcore serve
 
-test: .venv/installed browser
+test: .venv/installed browser proxy
 	$(BIN)/pytest
 
 lint: .venv/installed
@@ -23,6 +23,11 @@ browser: .venv/installed
 	@command -v chromium >/dev/null \
 	|| { [ "$$(id -u)" = 0 ] && apt-get update -q && apt-get install -qy chromium; } \
 	|| $(BIN)/playwright install chromium
+
+# Without nginx, the test of the manual's HTTPS recipe is skipped.
+proxy:
+	@command -v nginx >/dev/null || [ "$$(id -u)" != 0 ] \
+	|| { apt-get update -q && apt-get install -qy nginx-light openssl; }
 
 .venv/pyvenv.cfg: .python-version
 	$(PYTHON) -m venv --clear .venv

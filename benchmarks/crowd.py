@@ -104,6 +104,6 @@ def crowd(folder: Path, people: int, saves: int, pause: float, images: int) -> d
 
 
 if __name__ == "__main__":
-    given = [*sys.argv[1:], *["20", "40", "2"][len(sys.argv) - 1 :]]
+    given = [*sys.argv[1:], *["20", "30", "1"][len(sys.argv) - 1 :]]
     with tempfile.TemporaryDirectory() as scratch:
         print(json.dumps(crowd(Path(scratch), int(given[0]), int(given[1]), float(given[2]), 1000)))

@@ -3,7 +3,8 @@
     python -m benchmarks.kills [KILLS]
 
 Each victim imports, annotates, trains or backs up without end, and reports every write that has
-returned. The images are noise.
+returned. It is killed at a random moment after its first, within as long as that took. The images
+are noise, and the network a miniature.
 """
 
 import io
@@ -25,12 +26,14 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from benchmarks.miniature import write_miniature
 from woodcore.annotation.events import save_events
 from woodcore.api import Lab
 from woodcore.catalog import decisions
 from woodcore.catalog.connection import connect
 from woodcore.jobs.control import resume_now
 from woodcore.jobs.runs import list_runs
+from woodcore.learning.recipes import QUICK
 from woodcore.progress import silent
 from woodcore.upkeep.backups import back_up, restore
 from woodcore.upkeep.checking import check
@@ -70,8 +73,14 @@ def _train(lab: Lab) -> str:
     for run in list_runs(lab.workspace):
         if run.status.state == "interrupted":
             return resume_now(lab.workspace, run.name).name
-    chosen = {"source": ["first"]}
-    return lab.train(filters=chosen, settings={"size": 56}, device="cpu", progress=silent).run.name
+    model = lab.train(
+        filters={"source": ["first"]},
+        settings={"size": 56},
+        weights=str(lab.workspace.root.with_name("weights")),
+        device="cpu",
+        progress=silent,
+    )
+    return model.run.name
 
 
 def _back_up(lab: Lab) -> str:
@@ -110,9 +119,12 @@ def kill_at_random(folder: Path, kills: int, seed: int = 0) -> dict[str, object]
     """After each kill the workspace is opened and searched for all that was acknowledged."""
     lab, rng = Lab(folder / "workspace"), random.Random(seed)
     lab.import_images(noise_images(folder / "first", 2 * BATCH), progress=silent)
+    write_miniature(
+        folder / "weights", QUICK.weights.backbone, embed_dim=32, depth=4, num_heads=2, img_size=56
+    )
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["benchmarks.kills", "woodcore.learning.training"])
-    acknowledged: dict[str, list[str]] = {work: [WORK[work](lab)] for work in WORK}
+    context.set_forkserver_preload(["woodcore.api", "woodcore.learning.training"])
+    acknowledged: dict[str, list[str]] = {work: [] for work in WORK}
     faults: list[str] = []
     for work in itertools.islice(itertools.cycle(WORK), kills):
         ours, theirs = context.Pipe(duplex=False)
@@ -120,7 +132,9 @@ def kill_at_random(folder: Path, kills: int, seed: int = 0) -> dict[str, object]
         victim.start()
         theirs.close()
         ours.recv()
-        time.sleep(rng.uniform(0, 3 if work == "training" else 1))
+        start = time.monotonic()
+        acknowledged[work].append(ours.recv())
+        time.sleep(rng.uniform(0, time.monotonic() - start))
         if not victim.is_alive():
             faults.append(f"{work} failed by itself")
         victim.kill()

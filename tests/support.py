@@ -9,6 +9,7 @@ import numpy as np
 import openpyxl
 from PIL import Image
 
+from woodcore.access.roles import ROLES
 from woodcore.collection.browsing import list_images
 from woodcore.collection.importing import save_import
 from woodcore.collection.planning import ImportOptions, examine_source, plan_import
@@ -17,8 +18,10 @@ from woodcore.collection.sources import open_path
 from woodcore.curation.deciding import deciding
 from woodcore.demo.collection import Shot, draw
 from woodcore.learning.manifest import ManifestRow
+from woodcore.upkeep.accounts import add_account
 
 MARKUP_NAME = '=1+1 <b>"oak\'s" ![](x)'
+PASSWORD = "a long password"
 WOODS = {
     "Cedrela odorata": "Cedrela odorata",
     "Khaya ivorensis": "Khaya ivorensis",
@@ -108,6 +111,12 @@ def decide(workspace, act, *arguments, viewpoint=None, **options):
     with deciding(workspace, viewpoint) as draft:
         act(draft, *arguments, **options)
     return draft.decision
+
+
+def add_staff(workspace):
+    """An account for each role, called after it."""
+    for role in reversed(ROLES):
+        add_account(workspace, role, [role], PASSWORD)
 
 
 def by_file(workspace):

@@ -2,6 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
+from itertools import compress
+from pathlib import Path
 
 import torch
 
@@ -19,11 +22,11 @@ from woodcore.errors import WoodcoreError
 from woodcore.learning.devices import Device
 from woodcore.learning.features import Extractor, cached_features, cached_rows
 from woodcore.learning.networks import build_features
-from woodcore.learning.originals import Original
+from woodcore.learning.originals import Original, fault_of
 from woodcore.learning.recipes import QUICK
 from woodcore.learning.references import References
 from woodcore.learning.weights import download
-from woodcore.progress import Progress, silent
+from woodcore.progress import Progress, in_parallel, silent
 from woodcore.wording import counted, listed
 from woodcore.workspace import Workspace
 
@@ -34,12 +37,15 @@ def run_audit(workspace: Workspace, progress: Progress = silent) -> Audit:
     with connect(workspace) as catalog:
         collection, copies = images.find(catalog), images.copies(catalog)
     audited = [image for image in collection if is_audited(image)]
-    lost = [i["file"] for i in audited if not (workspace.images / i["stored"]).exists()]
-    audited = [image for image in audited if (workspace.images / image["stored"]).exists()]
+    intact = in_parallel(
+        partial(_is_usable, workspace), audited, "Checking the originals", progress
+    )
+    lost = [image["file"] for image, own in zip(audited, intact, strict=True) if not own]
+    audited = list(compress(audited, intact))
     if not audited:
         raise WoodcoreError("The collection has no images to audit. Import some first.")
     features, originals = quick_features(workspace, audited, progress), _originals(audited)
-    cache, stage = workspace.cache / f"measures-{measures.VERSION}", "Measuring the images"
+    cache, stage = _measures_cache(workspace), "Measuring the images"
     table = cached_rows(
         measures.measure, measures.SIZE, originals, workspace.images, cache, stage, progress
     )
@@ -62,6 +68,18 @@ def run_audit(workspace: Workspace, progress: Progress = silent) -> Audit:
     audit = Audit(basis_of(collection), findings, opinions, _notes(audited, opinions, lost))
     save_audit(workspace, audit)
     return audit
+
+
+def _measures_cache(workspace: Workspace) -> Path:
+    return workspace.cache / f"measures-{measures.VERSION}"
+
+
+def _is_usable(workspace: Workspace, image: Row) -> bool:
+    """One that has been measured will not be read again, so it need only be there."""
+    original = workspace.images / image["stored"]
+    if (_measures_cache(workspace) / f"{image['hash']}.f32").exists():
+        return original.exists()
+    return fault_of(original) is None
 
 
 def quick_features(workspace: Workspace, own: Sequence[Row], progress: Progress) -> torch.Tensor:
@@ -108,5 +126,5 @@ def _notes(audited: Sequence[Row], opinions: dict[str, Opinion], lost: Sequence[
             "named block will vouch for each other."
         )
     if lost:
-        notes.append(f"Missing from the workspace, so import them again: {listed(lost)}.")
+        notes.append(f"Missing or damaged, so import them again: {listed(lost)}.")
     return notes

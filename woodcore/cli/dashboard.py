@@ -9,6 +9,7 @@ import webbrowser
 from argparse import Namespace
 from contextlib import redirect_stdout, suppress
 
+from woodcore.catalog.migrations import recorded_format, refuse_newer
 from woodcore.cli.output import show
 from woodcore.errors import WoodcoreError
 from woodcore.files import BUNDLE
@@ -22,6 +23,7 @@ _USUAL_PORTS = range(8501, 8601)
 
 def serve(arguments: Namespace) -> None:
     workspace = Workspace.locate(arguments.workspace)
+    refuse_newer(recorded_format(workspace))
     refuse_open_address(workspace, arguments.host)
     os.environ[WORKSPACE_VARIABLE] = str(workspace.root)
     if arguments.name:

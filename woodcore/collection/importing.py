@@ -113,6 +113,7 @@ def undo_import(workspace: Workspace, number: int, *, undone: bool = True) -> in
 
     Their originals are kept, for the runs that used them and so that it can be put back.
     """
+    workspace.require("curate")
     with connect(workspace) as catalog:
         found = [own for own in imports.list_imports(catalog) if own["number"] == number]
         if not found:

@@ -1,5 +1,6 @@
 """Reading the workspace's own copy of an image."""
 
+import hashlib
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,6 +19,17 @@ class Original(NamedTuple):
     @classmethod
     def of(cls, image: Mapping[str, Any]) -> "Original":
         return cls(image["file"], image["hash"], image["stored"])
+
+
+def fault_of(original: Path) -> str | None:
+    try:
+        with original.open("rb") as content:
+            intact = hashlib.file_digest(content, "sha256").hexdigest() == original.stem
+    except FileNotFoundError:
+        return "missing"
+    except OSError:
+        return "unreadable"
+    return None if intact else "damaged"
 
 
 def from_original[Outcome](

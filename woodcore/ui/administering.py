@@ -133,4 +133,5 @@ def _button(pressed: bool, act: Callable[[], None]) -> None:
     if pressed:
         with expected_failures():
             act()
+            st.toast("Saved.")
             st.rerun()

@@ -120,6 +120,7 @@ def _show_page() -> None:
         show_account(workspace)
     if workspace.synthetic:
         notice(SYNTHETIC_NOTICE, tone="warning")
-    if current.title in _NEEDS:
+    if not _is_open(current.title, workspace):
+        st.title(current.title)
         workspace.require(_NEEDS[current.title])
     current.run()

@@ -33,7 +33,8 @@ def cookie_name(workspace: Workspace) -> str:
 def current_workspace() -> Workspace:
     """On behalf of this tab's person. It holds even for a page that is run without app.py."""
     workspace = served_workspace()
-    refuse_open_address(workspace, st.get_option("server.address"))
+    if isinstance(st.context.ip_address, str):  # it is None for this computer
+        refuse_open_address(workspace, st.get_option("server.address"))
     if not workspace.has_sign_in:
         return workspace
     if account := holder_of(workspace.root, st.context.cookies.get(cookie_name(workspace))):

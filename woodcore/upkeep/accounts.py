@@ -8,6 +8,7 @@ from pathlib import Path
 from woodcore.access.register import Account, Register, changing, key_of
 from woodcore.access.roles import ROLES
 from woodcore.access.sessions import Doorkeeper, hashed
+from woodcore.catalog.migrations import recorded_format, refuse_newer
 from woodcore.collection.names import tidy
 from woodcore.errors import WoodcoreError
 from woodcore.workspace import Workspace
@@ -84,6 +85,7 @@ def _set_password(workspace: Workspace, name: str, password: str) -> None:
 @contextmanager
 def _administering(workspace: Workspace) -> Iterator[Register]:
     workspace.require("administer")
+    refuse_newer(recorded_format(workspace))
     with changing(workspace.root) as register:
         yield register
         if not any("administrator" in own.roles for own in register.accounts.values()):

@@ -1,6 +1,5 @@
 """Verifying a workspace, and repairing what can be made again."""
 
-import hashlib
 import json
 import shutil
 import time
@@ -14,7 +13,7 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 
 from woodcore.access.register import read_register
-from woodcore.catalog import integrity
+from woodcore.catalog import integrity, migrations
 from woodcore.catalog.connection import connect
 from woodcore.collection.arrivals import content_hash
 from woodcore.collection.reader import inspect_image, pages_in
@@ -22,6 +21,7 @@ from woodcore.collection.sources import SourceFile, open_path
 from woodcore.errors import UnreadableFile, WoodcoreError, describe
 from woodcore.files import write_atomically
 from woodcore.jobs.status import last_written, run_folders
+from woodcore.learning.originals import fault_of
 from woodcore.learning.run_folder import RunFolder
 from woodcore.progress import Progress, in_parallel, silent
 from woodcore.wording import counted
@@ -55,6 +55,7 @@ def check(
     found = Findings()
     with suppress(WoodcoreError), connect(workspace) as catalog:  # it may be read-only
         integrity.rebuild(catalog)
+        migrations.record_format(workspace)
     with connect(workspace) as catalog:
         originals, needed = integrity.originals(catalog), integrity.needed_runs(catalog)
         broken = integrity.broken_references(catalog)
@@ -98,7 +99,7 @@ def _check_originals(
     progress: Progress,
 ) -> None:
     places = [workspace.images / stored for stored in originals]
-    faults = in_parallel(_fault_of, places, "Checking the originals", progress)
+    faults = in_parallel(fault_of, places, "Checking the originals", progress)
     faulty = {
         place.stem: (place, f"{file} is {fault}")
         for place, file, fault in zip(places, originals.values(), faults, strict=True)
@@ -113,26 +114,15 @@ def _check_originals(
     found.problems += [
         f"The original of {words}. Import it again, or check with a folder or backup that has it."
         for place, words in faulty.values()
-        if _fault_of(place)
+        if fault_of(place)
     ]
-
-
-def _fault_of(original: Path) -> str | None:
-    try:
-        with original.open("rb") as content:
-            intact = hashlib.file_digest(content, "sha256").hexdigest() == original.stem
-    except FileNotFoundError:
-        return "missing"
-    except OSError:
-        return "unreadable"
-    return None if intact else "damaged"
 
 
 def _put_back(faulty: dict[str, tuple[Path, str]], spare: SourceFile) -> list[str]:
     restored = []
     with suppress(UnreadableFile):
         for content in pages_in(spare.read()):
-            if (image := content_hash(content)) in faulty and _fault_of(faulty[image][0]):
+            if (image := content_hash(content)) in faulty and fault_of(faulty[image][0]):
                 write_atomically(faulty[image][0], content)
                 restored.append(image)
     return restored

@@ -15,7 +15,7 @@ from woodcore.ui.viewer.routes import ROUTES
 
 
 def settings() -> dict[str, Any]:
-    """For `st.App`. Called before anything listens, however the server was started."""
+    """For `st.App`. Called before anything is served, however the server was started."""
     try:
         workspace = served_workspace()
         refuse_open_address(workspace, st.get_option("server.address"))
