@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image, ImageDraw
 
+from woodcore.collection.examining import examine_source
 from woodcore.collection.importing import save_import
-from woodcore.collection.planning import ImportOptions, examine_source, plan_import
+from woodcore.collection.planning import ImportOptions, plan_import
 from woodcore.collection.reader import read_image
 from woodcore.collection.sources import open_uploads
 from woodcore.workspace import Workspace

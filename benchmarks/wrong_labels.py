@@ -23,9 +23,10 @@ from sklearn.preprocessing import StandardScaler
 from woodcore.audit.opinions import held_out_scores
 from woodcore.audit.running import quick_features, run_audit
 from woodcore.collection.browsing import list_images
+from woodcore.collection.examining import examine_source
 from woodcore.collection.importing import save_import
 from woodcore.collection.names import Taxon
-from woodcore.collection.planning import examine_source, plan_import
+from woodcore.collection.planning import plan_import
 from woodcore.collection.sources import open_path
 from woodcore.curation.deciding import deciding, undo
 from woodcore.curation.determinations import determine

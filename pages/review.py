@@ -41,7 +41,8 @@ elif docket.cases:
     review_viewer(workspace, chosen.witness, docket)
 else:
     st.write(
-        "This run has no mistakes on test images at this rank. To see why it is right, open a "
-        "blue cell of its matrix, or select images on the collection map."
+        "This run has no mistakes on test images at this rank, among those still in the "
+        "collection. To see why it is right, open a blue cell of its matrix, or select images on "
+        "the collection map."
     )
     go_to("Results", "See its matrix")

@@ -11,8 +11,9 @@ from PIL import Image
 
 from woodcore.access.roles import ROLES
 from woodcore.collection.browsing import list_images
+from woodcore.collection.examining import examine_source
 from woodcore.collection.importing import save_import
-from woodcore.collection.planning import ImportOptions, examine_source, plan_import
+from woodcore.collection.planning import ImportOptions, plan_import
 from woodcore.collection.sheets import read_sheet
 from woodcore.collection.sources import open_path
 from woodcore.curation.deciding import deciding

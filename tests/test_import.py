@@ -8,8 +8,9 @@ import pytest
 from tests.support import import_folder, plan_folder, speckle, write_files
 from woodcore.catalog.connection import connect
 from woodcore.collection.browsing import browse, list_images, set_family
+from woodcore.collection.examining import examine_source
 from woodcore.collection.importing import save_import
-from woodcore.collection.planning import examine_source, plan_import
+from woodcore.collection.planning import plan_import
 from woodcore.collection.sources import open_uploads
 from woodcore.collection.specimens import SplitCutsSpecimens
 from woodcore.curation.deciding import deciding

@@ -193,6 +193,7 @@ def test_the_institution_s_provider(lab, installed, browser, tmp_path):
         )
         with serving(installed, tmp_path, "--port", str(port)) as url:
             for person, answer in (
+                ({"email": "administrator"}, "no confirmed email"),
                 ({"email": "stranger@lab.test"}, "has no account here"),
                 ({"email": "reader@lab.test", "email_verified": False}, "no confirmed email"),
                 ({"email": "Reader@lab.test", "email_verified": True}, None),

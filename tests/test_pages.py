@@ -122,6 +122,17 @@ def test_import_previews_and_then_saves(workspace, tmp_path):
     assert [image["taxon"] for image in list_images(workspace)] == ["Khaya ivorensis", "Oak"]
 
 
+@pytest.mark.parametrize(("rows", "expected"), [("a.png,Ash", "Ash"), ("other.png,Ash", "Oak")])
+def test_a_sheet_among_the_images_is_used_if_it_is_about_them(workspace, tmp_path, rows, expected):
+    folder = write_files(
+        tmp_path / "p", {"Oak/a.png": speckle("a"), "s.csv": f"file,species\n{rows}".encode()}
+    )
+    app = open_page("Import")
+    labelled(app.text_input, "Folder").set_value(str(folder)).run()
+    labelled(app.button, "Save").click().run()
+    assert list_images(workspace)[0]["taxon"] == expected
+
+
 def test_import_offers_to_deal_afresh(tmp_path):
     folder = write_files(tmp_path / "photos", ["train/Oak/B7/a.png", "test/Oak/B7/b.png"])
     app = open_page("Import")

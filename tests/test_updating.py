@@ -173,6 +173,10 @@ def test_a_run_outlives_the_undoing_of_its_import(trained, woodcore):
     assert woodcore("evaluate") == before
     for title in ("Home", "Results", "Review", "Reports", "Identify", "Train"):
         assert title in words(open_page(title)) or title == "Home"
+    app = open_page("Review")
+    assert "still in the collection" in words(app)
+    for view in ("Why it fails", "Cues", "Look-alikes", "Collection map"):
+        assert "Review" in words(app.segmented_control[0].set_value(view).run())
 
 
 NAMES = ["KHIV_Khaya_ivorensis_B12_03.png", "x_Pinus_nigra_subsp_laricio_7-a_1.png", "other.png"]

@@ -31,7 +31,7 @@ def describe_images(
     workspace: Workspace, hashes: Sequence[str], audit: Audit | None
 ) -> dict[str, Any]:
     with connect(workspace) as catalog:
-        found = {image["hash"]: image for image in images.with_hashes(catalog, hashes)}
+        found = images.still_held(catalog, hashes)
         notes, regions = (decisions.present(catalog, kind, hashes) for kind in ("note", "region"))
         features = decisions.present(catalog, "feature", {i["specimen"] for i in found.values()})
         archetypes, seen = archetypes_in(catalog), decisions.version(catalog)

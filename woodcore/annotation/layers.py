@@ -55,7 +55,7 @@ def corrected(found: Layer, corrections: Mapping[str, Any]) -> Layer:
 def describe_layer(workspace: Workspace, image: str) -> dict[str, Any]:
     """For the viewer."""
     with connect(workspace) as catalog:
-        (row,) = images.with_hashes(catalog, [image])
+        row = images.still_held(catalog, [image])[image]
         corrections = decisions.present(catalog, "layer", [image])[image]
         seen = decisions.version(catalog)
     found = found_layer(workspace, row)

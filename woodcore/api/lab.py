@@ -12,9 +12,10 @@ from woodcore.api.outcomes import Imported, Updated
 from woodcore.catalog.connection import Row
 from woodcore.catalog.images import Filters, with_field_filters
 from woodcore.collection.browsing import images_with_fields
+from woodcore.collection.examining import Examined, examine_source
 from woodcore.collection.file_names import NamePattern
 from woodcore.collection.importing import past_imports, save_import, undo_import
-from woodcore.collection.planning import Examined, ImportOptions, examine_source, plan_import
+from woodcore.collection.planning import ImportOptions, plan_import
 from woodcore.collection.sheets import Sheet, open_sheet
 from woodcore.collection.sources import open_for
 from woodcore.collection.updating import plan_update

@@ -98,12 +98,19 @@ def review(workspace: Workspace, audit: Audit) -> Review:
 
 
 def dismiss(draft: Draft, finding: Finding) -> None:
-    _settle(draft, finding, list(_images_of(draft, finding.images).values()), accepted=False)
+    _settle(
+        draft,
+        finding,
+        list(images.still_held(draft.catalog, finding.images).values()),
+        accepted=False,
+    )
 
 
 def accept_groups(draft: Draft, findings: Sequence[Finding]) -> None:
     """Any number of them, as one decision."""
-    found = _images_of(draft, [image for finding in findings for image in finding.images])
+    found = images.still_held(
+        draft.catalog, [image for finding in findings for image in finding.images]
+    )
     groups = [[found[image] for image in finding.images] for finding in findings]
     if not all(map(_may_be_one, groups)):
         raise WoodcoreError("Some of these images have been renamed or numbered since. Look again.")
@@ -118,7 +125,7 @@ def accept(draft: Draft, finding: Finding) -> None:
     if finding.check == "groups":
         accept_groups(draft, [finding])
         return
-    own = list(_images_of(draft, finding.images).values())
+    own = list(images.still_held(draft.catalog, finding.images).values())
     if finding.check in _MARK_FOR:
         mark_images(draft, own, _MARK_FOR[finding.check])
     elif finding.check == "labels" or len({image["taxon"] for image in own} - {None}) > 1:
@@ -131,13 +138,6 @@ def accept(draft: Draft, finding: Finding) -> None:
 
 def _may_be_one(own: Sequence[Row]) -> bool:
     return len({image["taxon"] for image in own}) == 1 and all(i["provisional"] for i in own)
-
-
-def _images_of(draft: Draft, hashes: Sequence[str]) -> dict[str, Row]:
-    found = {image["hash"]: image for image in images.with_hashes(draft.catalog, hashes)}
-    if not found.keys() >= set(hashes):
-        raise WoodcoreError("The import of these images has been undone. Look again.")
-    return {image: found[image] for image in hashes}
 
 
 def _settle(draft: Draft, finding: Finding, own: Sequence[Row], *, accepted: bool) -> None:

@@ -1,9 +1,10 @@
 """Questions about the images in a collection."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from woodcore.catalog.connection import Connection, Row, listed_in, rows
+from woodcore.errors import WoodcoreError
 from woodcore.vocabulary import FIELD, FILTERS
 
 Filters = Mapping[str, str | None]
@@ -71,6 +72,14 @@ def find(
 def with_hashes(connection: Connection, hashes: Iterable[str]) -> list[Row]:
     among, values = listed_in("hash", hashes)
     return rows(connection, f"SELECT * FROM collection WHERE {among}", values)
+
+
+def still_held(connection: Connection, hashes: Sequence[str]) -> dict[str, Row]:
+    """In that order, for a page that was drawn while the collection had them all."""
+    found = {image["hash"]: image for image in with_hashes(connection, hashes)}
+    if not found.keys() >= set(hashes):
+        raise WoodcoreError("The import of these images has been undone. Reload the page.")
+    return {image: found[image] for image in hashes}
 
 
 def of_specimens(connection: Connection, specimens: Iterable[str]) -> list[Row]:

@@ -7,22 +7,19 @@ from dataclasses import dataclass, field, replace
 from woodcore.catalog import images
 from woodcore.catalog.connection import Row, connect
 from woodcore.catalog.decisions import Fact
-from woodcore.collection.arrivals import Arrival, Skipped, examine
+from woodcore.collection.arrivals import Arrival, Skipped
+from woodcore.collection.examining import Examined
 from woodcore.collection.file_names import NamePattern
 from woodcore.collection.layout import read_layout
 from woodcore.collection.matching import Subject, match_rows
 from woodcore.collection.names import Taxon, family_name, is_family, parse_taxon, tidy
 from woodcore.collection.notes import arrival_notes, sheet_notes
-from woodcore.collection.restoring import Export, unwrap
 from woodcore.collection.sheets import Sheet, checked_scale
-from woodcore.collection.sources import Source, SourceFile
 from woodcore.collection.specimens import accession_number, assign_specimens, refuse_cut_specimens
 from woodcore.collection.spelling import suggest_spellings
-from woodcore.collection.tables import WORKBOOK_SUFFIXES
 from woodcore.collection.terms import term
 from woodcore.curation.taxa import synonyms
 from woodcore.errors import WoodcoreError
-from woodcore.progress import Progress, in_parallel, silent
 from woodcore.vocabulary import FOLDER_ROLES, KINDS, PLANES, SPLITS, UNKNOWN_FAMILY
 from woodcore.wording import counted, listed
 from woodcore.workspace import Workspace
@@ -52,18 +49,6 @@ class ImportOptions:
         for what, given, known in checks:
             if given not in known:
                 raise WoodcoreError(f"A {what} is one of {', '.join(known)}, not '{given}'.")
-
-
-@dataclass(frozen=True)
-class Examined:
-    """A source whose files have been read. This is the slow part, and needs no options."""
-
-    name: str
-    arrivals: list[Arrival]
-    skipped: list[Skipped]
-    export: Export | None = None
-    sheets: Sequence[SourceFile] = ()
-    """Those that lay among the images."""
 
 
 @dataclass
@@ -117,22 +102,6 @@ class ImportPlan:
             for taxon, group in groups.items()
         ]
         return sorted(rows, key=lambda row: str(row["taxon"]))
-
-
-def examine_source(source: Source, progress: Progress = silent) -> Examined:
-    source, export = unwrap(source)
-    outcomes = in_parallel(examine, source.files, "Checking the files", progress, gives_way=True)
-    return Examined(
-        source.name,
-        [page for outcome in outcomes if isinstance(outcome, list) for page in outcome],
-        [outcome for outcome in outcomes if isinstance(outcome, Skipped)],
-        export,
-        [
-            file
-            for file in source.files
-            if file.path.lower().endswith((".csv", ".tsv", *WORKBOOK_SUFFIXES))
-        ],
-    )
 
 
 def plan_import(

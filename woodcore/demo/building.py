@@ -5,8 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from woodcore.collection.browsing import overview
+from woodcore.collection.examining import examine_source
 from woodcore.collection.importing import save_import
-from woodcore.collection.planning import ImportOptions, examine_source, plan_import
+from woodcore.collection.planning import ImportOptions, plan_import
 from woodcore.collection.sources import open_uploads
 from woodcore.demo.anatomy import UM_PER_PX
 from woodcore.demo.collection import all_shots, draw

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from woodcore.catalog import images
 from woodcore.catalog.connection import Row, connect
 from woodcore.curation.reviews import findings_of
 from woodcore.evaluation.scoring import Confusion, Scoring
@@ -40,6 +41,14 @@ class Tally:
     others: Counter[str]
     """On images that are not test mistakes, such as the audit's doubts."""
     waiting: int
+
+
+def in_collection(workspace: Workspace, docket: Docket) -> Docket:
+    """A run keeps images whose import has been undone, but nothing can be said of them."""
+    with connect(workspace) as catalog:
+        held = images.with_hashes(catalog, (case.image for case in docket.cases))
+    hashes = {image["hash"] for image in held}
+    return replace(docket, cases=tuple(case for case in docket.cases if case.image in hashes))
 
 
 def of_mistakes(run: Run, scoring: Scoring) -> Docket:

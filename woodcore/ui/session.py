@@ -39,7 +39,7 @@ def current_workspace() -> Workspace:
         return workspace
     if account := holder_of(workspace.root, st.context.cookies.get(cookie_name(workspace))):
         return replace(workspace, user=account.name)
-    raise SignedOut("You are not signed in.")
+    raise SignedOut("You are not signed in. Reload the page.")
 
 
 def page_id() -> str:

@@ -66,4 +66,5 @@ def vouched_email(request: HTTPConnection) -> str | None:
     claims = json.loads(get_cookie_with_chunks(verified, USER_COOKIE_NAME) or "{}")
     fresh = time.time() - claims.get("iat", 0) < _FRESH_FOR_SECONDS
     confirmed = str(claims.get("email_verified")).lower() != "false"  # some never say
-    return claims.get("email") if fresh and confirmed else None
+    # Anything but an address could pass for the name of a local account.
+    return claims["email"] if fresh and confirmed and "@" in str(claims.get("email")) else None

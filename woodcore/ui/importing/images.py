@@ -7,13 +7,12 @@ import streamlit as st
 
 from woodcore.api import Imported, Lab
 from woodcore.api.lab import ImportKeywords
-from woodcore.collection.planning import (
-    Examined,
-    ImportPlan,
-    examine_source,
-)
-from woodcore.collection.sources import open_for, open_uploads
+from woodcore.collection.examining import Examined, examine_source
+from woodcore.collection.planning import ImportPlan
+from woodcore.collection.sheets import read_sheet
+from woodcore.collection.sources import SourceFile, open_for, open_uploads
 from woodcore.collection.specimens import SplitCutsSpecimens
+from woodcore.errors import WoodcoreError
 from woodcore.ui.folders import ask_folder
 from woodcore.ui.forms import Bench
 from woodcore.ui.importing.file_names import mark_parts
@@ -27,6 +26,7 @@ from woodcore.vocabulary import FOLDER_ROLES, KINDS, PLANES
 from woodcore.wording import counted
 from woodcore.workspace import Workspace
 
+_SHEET = "A sheet of labels (optional)"
 _WAYS = ("A folder or zip on Woodcore's computer", "Upload a folder", "Upload images or a zip")
 
 
@@ -41,9 +41,10 @@ def add_images(bench: Bench) -> None:
     examined = None
     with expected_failures():
         examined = _choose_images(bench.workspace)
-    sheet = choose_sheet("A sheet of labels (optional)", examined.sheets if examined else ())
     if examined is None:
+        choose_sheet(_SHEET)
         return
+    sheet = choose_sheet(_SHEET, examined.sheets, partial(_fits, lab, examined))
     st.session_state.pop("import done", None)
     options = _choose_options(examined)
 
@@ -64,6 +65,16 @@ def add_images(bench: Bench) -> None:
         st.session_state["import done"] = f"Imported {counted(plan.new_images, 'image')}.{skipped}"
         start_over()
         st.rerun()
+
+
+def _fits(lab: Lab, examined: Examined, file: SourceFile) -> bool:
+    try:
+        lab.import_images(
+            examined, read_sheet(file.path, file.read()), dry_run=True, deal_afresh=True
+        )
+    except WoodcoreError:
+        return False
+    return True
 
 
 def _choose_images(workspace: Workspace) -> Examined | None:

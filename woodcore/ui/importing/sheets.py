@@ -29,8 +29,10 @@ _TITLES = {
 _ROWS_SHOWN = 4
 
 
-def choose_sheet(label: str, beside: Sequence[SourceFile] = ()) -> Sheet | None:
-    """`beside` are those that lay among the images."""
+def choose_sheet(
+    label: str, beside: Sequence[SourceFile] = (), fits: Callable[[SourceFile], bool] = bool
+) -> Sheet | None:
+    """`beside` lay among the images. One of them is used unasked only if it `fits` them."""
     upload = st.file_uploader(
         label,
         type=list(SHEET_SUFFIXES),
@@ -50,7 +52,12 @@ def choose_sheet(label: str, beside: Sequence[SourceFile] = ()) -> Sheet | None:
         key=key(f"beside {list(found)}"),
         width=420,
     )
-    if chosen is None or not st.checkbox("Use it", True, key=key("use it")):
+    if chosen is None:
+        return None
+    use = key(f"use {chosen} among {list(found)}")
+    if use not in st.session_state:
+        st.session_state[use] = fits(found[chosen])
+    if not st.checkbox("Use it", key=use):
         return None
     return _with_columns(_read(found[chosen], chosen, found[chosen].read))
 

@@ -9,7 +9,7 @@ import streamlit as st
 from woodcore.evaluation.results import Evaluation, evaluate
 from woodcore.evaluation.scoring import Scoring
 from woodcore.jobs.runs import Run
-from woodcore.review.cases import Docket, of_mistakes
+from woodcore.review.cases import Docket, in_collection, of_mistakes
 from woodcore.review.witness import Witness
 from woodcore.ui.runs import pick_run
 from woodcore.workspace import Workspace
@@ -52,9 +52,9 @@ def images_to_review(chosen: Chosen) -> Docket:
     brought = st.session_state.get("docket")
     if brought and (brought.run, brought.rank) == (chosen.run.name, chosen.scoring.rank):
         st.button("Go to all mistakes", on_click=lambda: st.session_state.pop("docket", None))
-        return brought
+        return in_collection(chosen.workspace, brought)
     st.session_state.pop("docket", None)
-    return of_mistakes(chosen.run, chosen.scoring)
+    return in_collection(chosen.workspace, of_mistakes(chosen.run, chosen.scoring))
 
 
 @st.cache_resource(max_entries=2, show_spinner=False)
