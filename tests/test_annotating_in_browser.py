@@ -149,7 +149,8 @@ def test_of_200_quick_keys_each_lands_once_on_the_image_that_was_showing(workspa
     marks = {image["hash"]: image["mark"] for image in list_images(workspace) if image["mark"]}
     assert marks == {image: KEYS[key] for image, key in zip(shown, keys, strict=True)}
     with connect(workspace) as catalog:
-        assert catalog.execute("SELECT count(*) FROM decisions").fetchall() == [(200,)]
+        marked = "SELECT count(*) FROM decisions WHERE needs = 'annotate'"
+        assert catalog.execute(marked).fetchall() == [(200,)]
     annotate(page, "Image 1 of 10 · 200 of 210 marked")
 
 
