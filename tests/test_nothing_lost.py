@@ -105,6 +105,7 @@ def test_a_deleted_cache_and_lost_originals_stop_no_page(trained, drawn, woodcor
 
 
 def test_check_names_each_fault_and_repairs_what_it_can(trained, woodcore, tmp_path):
+    woodcore("audit")
     assert woodcore("check") == {"originals": 42, "repaired": [], "problems": []}
     woodcore("backup", tmp_path / "b.zip")
     images, before = by_file(trained), Lab().records()

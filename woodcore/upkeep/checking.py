@@ -159,9 +159,9 @@ def _is_sound(cached: Path) -> bool:
             inspect_image(content)
         elif cached.suffix == ".json":
             json.loads(content)
-        return cached.suffix != ".f32" or bool(
-            np.isfinite(np.frombuffer(content, np.float32)).all()
-        )
+        elif cached.parents[1].name == "features":  # the audit's rows hold bytes, not only numbers
+            return bool(np.isfinite(np.frombuffer(content, np.float32)).all())
+        return True
     except FileNotFoundError:
         return True
     except OSError, ValueError, UnreadableFile:
