@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass, field
 
 from woodcore.catalog.connection import Row
-from woodcore.collection.names import Taxon
+from woodcore.collection.names import Taxon, accession_of
 from woodcore.collection.reader import ImageFacts, inspect_image, pages_in, scale_in
 from woodcore.collection.sources import SourceFile
 from woodcore.collection.tables import SHEET_SUFFIXES
@@ -44,8 +44,7 @@ class Arrival:
 
     @property
     def accession(self) -> str:
-        """Empty without a number."""
-        return " ".join(filter(None, (self.collection, self.number))) if self.number else ""
+        return accession_of(self.collection, self.number)
 
     def as_row(self) -> Row:
         return {

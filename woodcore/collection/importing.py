@@ -14,6 +14,7 @@ from woodcore.curation.deciding import Draft, reverse
 from woodcore.curation.regrouping import follow_new_numbers
 from woodcore.errors import UnreadableFile, WoodcoreError
 from woodcore.files import write_atomically
+from woodcore.learning.originals import fault_of
 from woodcore.progress import Progress, in_parallel, silent
 from woodcore.wording import counted
 from woodcore.workspace import Workspace
@@ -86,11 +87,7 @@ def store_originals(
 
 def _store(workspace: Workspace, pages: Sequence[Arrival]) -> None:
     places = {page.hash: workspace.images / page.stored for page in pages}
-    wanted = {
-        image: place
-        for image, place in places.items()
-        if not place.exists() or content_hash(place.read_bytes()) != image
-    }
+    wanted = {image: place for image, place in places.items() if fault_of(place)}
     with suppress(UnreadableFile):
         for content in pages_in(pages[0].file.read()) if wanted else ():
             if place := wanted.pop(content_hash(content), None):

@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from woodcore.collection.names import tidy
+from woodcore.collection.names import accession_of, tidy
 from woodcore.collection.sheets import Sheet, SheetRow
 from woodcore.errors import WoodcoreError
 
@@ -26,7 +26,7 @@ class Subject(NamedTuple):
 
     @property
     def accession(self) -> str:
-        return " ".join(filter(None, (self.collection, self.number)))
+        return accession_of(self.collection, self.number)
 
 
 class Miss(NamedTuple):

@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 _NO_NAME = {"", "genus species", "unknown", "unlabelled", "unlabeled", "indet", "n/a", "na", "?"}
 _OPEN_SPECIES = {"sp", "spp", "ssp", "species", "indet"}
@@ -48,10 +49,26 @@ class Taxon:
     """None for a trade or common name."""
     genus_only: bool = False
 
+    @classmethod
+    def of(cls, row: Mapping[str, Any]) -> Taxon | None:
+        """An image's or a specimen's, as the catalog gives it."""
+        return cls(row["taxon"], row["genus"], row["genus_only"]) if row["taxon"] else None
+
 
 def tidy(text: str) -> str:
     """One Unicode form and single spaces, so that text that looks equal is equal."""
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+
+
+def accession_of(collection: str | None, number: str | None) -> str:
+    """Empty without a number."""
+    return " ".join(filter(None, (collection, number))) if number else ""
+
+
+def accepted_form(
+    taxon: Taxon | None, synonyms: Mapping[str, str], genera: Container[str]
+) -> Taxon | None:
+    return parse_taxon(synonyms[taxon.name], genera) if taxon and taxon.name in synonyms else taxon
 
 
 def is_family(word: str) -> bool:

@@ -12,7 +12,14 @@ from woodcore.collection.examining import Examined
 from woodcore.collection.file_names import NamePattern
 from woodcore.collection.layout import read_layout
 from woodcore.collection.matching import Subject, match_rows
-from woodcore.collection.names import Taxon, family_name, is_family, parse_taxon, tidy
+from woodcore.collection.names import (
+    Taxon,
+    accepted_form,
+    family_name,
+    is_family,
+    parse_taxon,
+    tidy,
+)
 from woodcore.collection.notes import arrival_notes, sheet_notes
 from woodcore.collection.sheets import Sheet, checked_scale
 from woodcore.collection.specimens import accession_number, assign_specimens, refuse_cut_specimens
@@ -125,12 +132,9 @@ def plan_import(
     sheet = sheet or (export.sheet if export else None)
     described = _descriptions(plan, examined, sheet, options, genera)
     labels = {said.get("species", "") for said, _ in described}
-    taxa = {label: parse_taxon(label, genera) for label in labels} | (
-        export.taxa() if export else {}
-    )
-    for label, taxon in taxa.items():
-        if taxon and taxon.name in accepted:
-            taxa[label] = parse_taxon(accepted[taxon.name], genera)
+    written = {label: parse_taxon(label, genera) for label in labels}
+    written |= export.taxa() if export else {}
+    taxa = {label: accepted_form(taxon, accepted, genera) for label, taxon in written.items()}
     for found, (said, fields) in zip(examined.arrivals, described, strict=True):
         plan.arrivals.append(_described(found, said, fields, taxa, options))
     _keep_corrected_names(plan.arrivals, known)
@@ -210,7 +214,7 @@ def _keep_corrected_names(arrivals: Sequence[Arrival], known: Sequence[Row]) -> 
     for arrival in arrivals:
         keys = ((key, arrival.written_name) for key in (arrival.hash, arrival.accession))
         if row := next(filter(None, map(present.get, keys)), None):
-            arrival.taxon = Taxon(row["taxon"], row["genus"], row["genus_only"])
+            arrival.taxon = Taxon.of(row)
 
 
 def _rename(

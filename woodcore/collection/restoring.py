@@ -56,7 +56,7 @@ class Filing:
 
     @property
     def wood(self) -> Taxon | None:
-        return Taxon(self.taxon, self.genus, self.genus_only) if self.taxon else None
+        return Taxon.of(vars(self))
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,14 @@ from woodcore.catalog.connection import Row, connect
 from woodcore.catalog.decisions import Fact
 from woodcore.collection.headings import HASH_COLUMN
 from woodcore.collection.matching import Subject, match_rows
-from woodcore.collection.names import Taxon, family_name, parse_taxon, tidy
+from woodcore.collection.names import (
+    Taxon,
+    accepted_form,
+    accession_of,
+    family_name,
+    parse_taxon,
+    tidy,
+)
 from woodcore.collection.notes import sheet_notes
 from woodcore.collection.sheets import Sheet
 from woodcore.collection.specimens import accession_number
@@ -107,10 +114,8 @@ def _wishes(
 
 def _read_names(update: Update, draft: Draft, wishes: Sequence[_Wish]) -> None:
     genera, accepted = images.genera(draft.catalog), synonyms(draft.catalog)
-    taxa = {}
-    for label in {wish.said.get("species", "") for wish in wishes}:
-        taxon = parse_taxon(label, genera)
-        taxa[label] = taxon and parse_taxon(accepted.get(taxon.name, label), genera)
+    labels = {wish.said.get("species", "") for wish in wishes}
+    taxa = {own: accepted_form(parse_taxon(own, genera), accepted, genera) for own in labels}
     outdated = set()
     for wish in wishes:
         image, label = wish.image, wish.said.get("species", "")
@@ -118,7 +123,7 @@ def _read_names(update: Update, draft: Draft, wishes: Sequence[_Wish]) -> None:
         if image["taxon"] and label in (image["taxon"], image["written_name"]):
             if wish.taxon and image["taxon"] not in (label, wish.taxon.name):
                 outdated.add(f"{label} (now {image['taxon']})")
-            wish.taxon = Taxon(image["taxon"], image["genus"], image["genus_only"])
+            wish.taxon = Taxon.of(image)
     if outdated:
         update.notes.append(
             f"Names that were corrected since, and stay corrected: {listed(sorted(outdated))}."
@@ -208,7 +213,7 @@ class _Specimens:
 
     def _target(self, owner: str | None, number: str, taxon: Taxon | None) -> str:
         """As in an import, a number that several woods share makes one specimen for each."""
-        accession = " ".join(filter(None, (owner, number)))
+        accession = accession_of(owner, number)
         rivals = sorted(self._numbered[accession])
         fitting = [own for own in rivals if not taxon or self._taxon_of(own) in (None, taxon)]
         if len(fitting) > 1 and not taxon:
@@ -239,8 +244,7 @@ class _Specimens:
         self._about[specimen] |= {"taxon": taxon.name} | kind
 
     def _taxon_of(self, specimen: str) -> Taxon | None:
-        own = self._about[specimen]
-        return Taxon(own["taxon"], own["genus"], own["genus_only"]) if own["taxon"] else None
+        return Taxon.of(self._about[specimen])
 
     def _title(self, specimen: str) -> str:
         return specimen_title(self._about[specimen])

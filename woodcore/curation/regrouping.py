@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from woodcore.catalog import decisions, entries, images, specimens
 from woodcore.catalog.connection import Row
-from woodcore.collection.names import tidy
+from woodcore.collection.names import accession_of, tidy
 from woodcore.collection.specimens import accession_number
 from woodcore.curation.deciding import Draft, new_id
 from woodcore.curation.determinations import file_under
@@ -119,9 +119,7 @@ def follow_new_numbers(draft: Draft, before: Mapping[str, str]) -> None:
 
 def _new_specimen(draft: Draft, number: str, collection: str) -> Row:
     accession, owner = accession_number(number), tidy(collection) or None
-    name = (
-        " ".join(filter(None, (owner, accession))) if accession else f"provisional-{new_id()[:16]}"
-    )
+    name = accession_of(owner, accession) or f"provisional-{new_id()[:16]}"
     if accession and images.has_accession(draft.catalog, name):
         raise WoodcoreError(
             f"There is already a specimen {name}. If they are one piece of wood, merge them."
