@@ -137,3 +137,12 @@ def test_an_anatomist_corrects_the_vessels_and_rays(imported, page):
     expect(figures).to_contain_text("Ray spacing21.")
     page.keyboard.type("uu")
     expect(figures).not_to_contain_text("45° clockwise")
+
+
+def test_two_pages_may_load_the_network_at_once(trained, page):
+    page.visit("review")
+    expect(page.locator(".status")).to_contain_text("Image 1 of")
+    page.visit("identify")  # while the maps that were asked for are still loading it
+    expect(page.get_by_role("button", name="Or try one of the test images")).to_be_visible()
+    settled(page)
+    assert "met a fault" not in page.get_by_test_id("stMain").inner_text()

@@ -14,6 +14,7 @@ from woodcore.catalog.connection import Row, connect
 from woodcore.curation.outlining import RAY_ANGLE, RAY_SPACING, VESSELS
 from woodcore.files import cached_json
 from woodcore.learning.originals import Original, from_original
+from woodcore.loading import loading_library
 from woodcore.workspace import Workspace
 
 _RULED_OUT = "An anatomist found that this picture does not allow it."
@@ -22,7 +23,8 @@ _UNFINISHED = "Outline every vessel, then press “All are outlined”."
 
 def found_layer(workspace: Workspace, image: Row) -> Layer:
     def find() -> dict[str, Any]:
-        from woodcore.anatomy.finding import find_layer  # it would delay the dashboard's start
+        with loading_library:  # it would delay the dashboard's start
+            from woodcore.anatomy.finding import find_layer
 
         return asdict(from_original(find_layer, workspace.images, Original.of(image)))
 

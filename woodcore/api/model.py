@@ -15,6 +15,7 @@ from woodcore.explain.methods import find_method
 from woodcore.jobs.runs import Run, finished_run
 from woodcore.jobs.status import Status
 from woodcore.learning.run_folder import RunFolder
+from woodcore.loading import loading_library
 from woodcore.progress import Progress
 from woodcore.progress_bars import progress_bars
 from woodcore.screening.identifications import Identification
@@ -89,8 +90,9 @@ class Model:
         settings, content = self._finished().folder.settings, read_picture(str(image))
         find_method(settings.recipe, method)  # a mistake need not wait for torch
 
-        from woodcore.explain.deletion import score_by_deletion
-        from woodcore.explain.questions import Question
+        with loading_library:
+            from woodcore.explain.deletion import score_by_deletion
+            from woodcore.explain.questions import Question
 
         look = self._explainer.look(content)
         taxon = taxon or settings.labels[look.probabilities.argmax()]
@@ -105,7 +107,8 @@ class Model:
 
     @cached_property
     def _explainer(self) -> Explainer:
-        from woodcore.explain.explainer import Explainer
+        with loading_library:
+            from woodcore.explain.explainer import Explainer
 
         return Explainer(self._finished().folder, self.workspace.images)
 
@@ -118,6 +121,7 @@ class Model:
 @lru_cache(maxsize=2)
 def _identifier(folder: Path, status: Status) -> Identifier:
     """Shared by everyone who uses that run."""
-    from woodcore.screening.identifying import Identifier
+    with loading_library:
+        from woodcore.screening.identifying import Identifier
 
     return Identifier(Run(RunFolder(folder), status))

@@ -6,6 +6,7 @@ from statistics import NormalDist
 
 import numpy as np
 
+from woodcore.loading import loading_library
 from woodcore.wording import percent
 
 _Z = NormalDist().inv_cdf(0.975)
@@ -61,7 +62,8 @@ class Mean:
 
 def mean_over_specimens(values: Sequence[float], specimens: Sequence[str]) -> Mean | None:
     """Student's interval. Each specimen counts once, with the mean of its images."""
-    from scipy.special import stdtrit  # every command would wait for it
+    with loading_library:  # every command would wait for it
+        from scipy.special import stdtrit
 
     if not values:
         return None

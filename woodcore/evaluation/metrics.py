@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from woodcore.evaluation.intervals import Estimate, over_specimens
+from woodcore.loading import loading_library
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,8 @@ def measure(
     truth: np.ndarray, predicted: np.ndarray, specimens: np.ndarray, classes: int
 ) -> Figures:
     """All three arrays hold one whole number for each of at least one image."""
-    from sklearn.metrics import precision_recall_fscore_support  # it takes a second to load
+    with loading_library:  # it takes a second to load
+        from sklearn.metrics import precision_recall_fscore_support
 
     precision, recall, f1, support = precision_recall_fscore_support(
         truth, predicted, labels=np.arange(classes), average=None, zero_division=0

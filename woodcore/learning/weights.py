@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from woodcore.errors import WoodcoreError
+from woodcore.loading import loading_library
 
 UNSTATED_LICENCE = "not stated"
 
@@ -30,7 +31,8 @@ class Weights:
 
 
 def from_hub(backbone: str) -> Weights:
-    import timm  # takes seconds, which only a run with a backbone of its own should pay
+    with loading_library:  # takes seconds, which only a run with a backbone of its own should pay
+        import timm
 
     try:
         config = timm.get_pretrained_cfg(backbone) if timm.is_model(backbone) else None
@@ -74,8 +76,9 @@ def from_folder(place: str | Path, usual: Weights) -> Weights:
 def download(backbone: str) -> Path:
     """The hub's safetensors file, fetched once for each user of this computer."""
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    import timm
-    from huggingface_hub import hf_hub_download
+    with loading_library:
+        import timm
+        from huggingface_hub import hf_hub_download
 
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     config = timm.get_pretrained_cfg(backbone)

@@ -13,6 +13,7 @@ from woodcore.evaluation.results import evaluate
 from woodcore.files import cached_json, digest_of
 from woodcore.jobs.runs import Run
 from woodcore.learning.originals import Original
+from woodcore.loading import loading_library
 from woodcore.progress import Progress, silent
 from woodcore.workspace import Workspace
 
@@ -58,10 +59,11 @@ class Atlas:
 
     def _lay_out(self, progress: Progress) -> np.ndarray:
         progress("Loading the model", 0, 1)
-        from sklearn.decomposition import PCA  # a map that is drawn needs neither these nor torch
-        from sklearn.manifold import TSNE
+        with loading_library:  # a map that is drawn needs neither these nor torch
+            from sklearn.decomposition import PCA
+            from sklearn.manifold import TSNE
 
-        from woodcore.learning.prediction import directions_of
+            from woodcore.learning.prediction import directions_of
 
         originals = [Original.of(image) for image in self.images]
         workspace, count = self.workspace, len(originals)

@@ -17,6 +17,7 @@ from woodcore.explain.methods import find_method
 from woodcore.explain.questions import Question
 from woodcore.jobs.runs import Run
 from woodcore.learning.originals import Original
+from woodcore.loading import loading_library
 from woodcore.progress import Progress, silent
 from woodcore.review.cases import classes_of_taxa
 from woodcore.review.witness import Witness
@@ -103,7 +104,8 @@ def weigh_all(
     if all(is_weighed(witness, subject) for subject in subjects):
         return [weigh(witness, subject) for subject in subjects]
     witness.explainer(progress)
-    from woodcore.learning.features import one_image_per_core  # cached results need no torch
+    with loading_library:  # cached results need no torch
+        from woodcore.learning.features import one_image_per_core
 
     return one_image_per_core(partial(weigh, witness), subjects, "Weighing the cues", progress)
 

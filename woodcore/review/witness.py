@@ -19,6 +19,7 @@ from woodcore.files import cache, cached_json, digest_of
 from woodcore.jobs.runs import Run
 from woodcore.learning.framing import Box
 from woodcore.learning.originals import Original, from_original
+from woodcore.loading import loading_library
 from woodcore.progress import Progress, silent
 from woodcore.workspace import Workspace
 
@@ -49,7 +50,8 @@ class Witness:
         if self._explainer is None:
             progress("Loading the model", 0, 1)
         with self._loading:
-            from woodcore.explain.explainer import Explainer  # a cached map needs no torch
+            with loading_library:  # a cached map needs no torch
+                from woodcore.explain.explainer import Explainer
 
             self._explainer = self._explainer or Explainer(self.run.folder, self.workspace.images)
             return self._explainer

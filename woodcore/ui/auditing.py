@@ -9,6 +9,7 @@ from woodcore.audit.findings import CHECKS, Audit, Finding, audit_file, last_aud
 from woodcore.audit.reviewing import ACCEPTING, Review, accept, accept_groups, dismiss, review
 from woodcore.curation.dealing import deal_afresh
 from woodcore.jobs.runs import Run, run_in_use
+from woodcore.loading import loading_library
 from woodcore.review.cases import of_images
 from woodcore.ui.forms import Bench
 from woodcore.ui.gallery import collection_tile, gallery, paged_gallery
@@ -41,7 +42,8 @@ def audit_button(workspace: Workspace, *, primary: bool) -> None:
         with expected_failures():
             with progress_bar() as progress:
                 progress("Starting", 0, 1)
-                from woodcore.audit.running import run_audit  # the other pages need no torch
+                with loading_library:  # the other pages need no torch
+                    from woodcore.audit.running import run_audit
 
                 run_audit(workspace, progress)
             st.rerun()

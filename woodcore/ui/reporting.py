@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from woodcore.jobs.runs import Run
+from woodcore.loading import loading_library
 from woodcore.reports.documents import report_file, section_html, summary_html
 from woodcore.reports.rendering import render
 from woodcore.reports.report import Report
@@ -43,7 +44,8 @@ def _exporting(workspace: Workspace, run: Run) -> None:
         with expected_failures():
             with progress_bar() as progress:
                 progress("Starting", 0, 1)
-                from woodcore.field.exporting import export_model  # the report needs no torch
+                with loading_library:  # the report needs no torch
+                    from woodcore.field.exporting import export_model
 
                 exported = export_model(workspace, run, stream := io.BytesIO(), progress)
             notice(exported.sentence())
