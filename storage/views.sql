@@ -81,26 +81,33 @@ SELECT *
 FROM all_filings JOIN named_specimens USING (specimen)
 QUALIFY entry >= coalesce(max(entry) FILTER (settles) OVER (PARTITION BY hash), 0);
 
-CREATE OR REPLACE VIEW collection AS
-WITH filed AS (
+-- The costly part of the collection. With the variable `only_images` set, just those images.
+CREATE OR REPLACE VIEW to_catalogue AS
+WITH wanted_filings AS (
+    FROM standing_filings
+    WHERE coalesce(list_contains(getvariable('only_images')::TEXT[], hash), true)
+), filed AS (
     -- A later import may add the name or the specimen number that an earlier one lacked.
     SELECT DISTINCT ON (hash)
         hash, file, specimen, accession, owner, number, provisional, taxon, genus, genus_only,
         written_name
-    FROM standing_filings
+    FROM wanted_filings
     ORDER BY hash, taxon IS NULL, provisional, entry
 ), agreed AS (
     SELECT hash, coalesce(min(taxon) <> max(taxon), false) AS disputed
-    FROM standing_filings
+    FROM wanted_filings
     GROUP BY hash
 ), given AS (
     SELECT hash, if(min(split) <> max(split), 'train', min(split)) AS given_split
     FROM standing_splits
+    WHERE coalesce(list_contains(getvariable('only_images')::TEXT[], hash), true)
     GROUP BY hash
 ), dealt AS (
     SELECT specimen, arg_max(split, entry) AS dealt_split FROM dealt_splits GROUP BY specimen
-), marks AS (
-    SELECT subject AS hash, value ->> '$' AS mark FROM present_facts WHERE kind = 'mark'
+), regrouped AS (
+    SELECT subject AS specimen, min(value ->> '$') AS regrouped_split
+    FROM present_facts WHERE kind = 'split'
+    GROUP BY subject
 ), scales AS (
     SELECT subject AS source, value::DOUBLE AS measured, entry AS measured_at
     FROM present_facts WHERE kind = 'scale'
@@ -114,14 +121,6 @@ WITH filed AS (
         min(entry) FILTER (key = 'um_per_px') AS scaled_at
     FROM present_facts WHERE kind = 'property'
     GROUP BY subject
-), curated AS (
-    SELECT
-        subject AS specimen,
-        bool_or(kind = 'excluded') AS excluded,
-        bool_or((value ->> 'reason') = 'misidentification' AND (value ->> 'state') = 'open') AS flagged,
-        min(value ->> '$') FILTER (kind = 'split') AS regrouped_split
-    FROM present_facts WHERE kind IN ('excluded', 'flag', 'split')
-    GROUP BY subject
 )
 SELECT
     held_images.* EXCLUDE (entry) REPLACE (
@@ -131,11 +130,7 @@ SELECT
         if(scaled_at > measured_at, new_scale, coalesce(measured, new_scale, um_per_px)) AS um_per_px
     ),
     filed.* EXCLUDE (hash),
-    coalesce(family, 'unknown') AS family,
     disputed,
-    mark,
-    coalesce(excluded, false) AS excluded, -- the specimen; an image is excluded by its mark
-    coalesce(flagged, false) AS flagged, -- as a suspected misidentification, and still open
     given_split,
     -- Decided for the specimen as a whole, so that no specimen can lie on two sides.
     coalesce(
@@ -148,18 +143,43 @@ FROM held_images
 JOIN filed USING (hash)
 JOIN agreed USING (hash)
 LEFT JOIN given USING (hash)
-LEFT JOIN marks USING (hash)
 LEFT JOIN updated USING (hash)
 LEFT JOIN scales ON scales.source = coalesce(new_source, held_images.source)
 LEFT JOIN dealt USING (specimen)
-LEFT JOIN curated USING (specimen)
-LEFT JOIN families ON families.name = coalesce(genus, taxon)
+LEFT JOIN regrouped USING (specimen)
+WHERE coalesce(list_contains(getvariable('only_images')::TEXT[], hash), true)
 WINDOW piece AS (PARTITION BY specimen);
+
+-- catalog/catalogued.py keeps this copy up to date.
+CREATE OR REPLACE TABLE catalogued AS FROM to_catalogue;
+
+-- What changes at every key press is joined here, so that saving it copies nothing.
+CREATE OR REPLACE VIEW collection AS
+WITH marks AS (
+    SELECT subject AS hash, value ->> '$' AS mark FROM present_facts WHERE kind = 'mark'
+), curated AS (
+    SELECT
+        subject AS specimen,
+        bool_or(kind = 'excluded') AS excluded,
+        bool_or((value ->> 'reason') = 'misidentification' AND (value ->> 'state') = 'open') AS flagged
+    FROM present_facts WHERE kind IN ('excluded', 'flag')
+    GROUP BY subject
+)
+SELECT
+    catalogued.*,
+    coalesce(family, 'unknown') AS family,
+    mark,
+    coalesce(excluded, false) AS excluded, -- the specimen; an image is excluded by its mark
+    coalesce(flagged, false) AS flagged -- as a suspected misidentification, and still open
+FROM catalogued
+LEFT JOIN marks USING (hash)
+LEFT JOIN curated USING (specimen)
+LEFT JOIN families ON families.name = coalesce(genus, taxon);
 
 -- A field is kept with the image whose row gave it, and holds for the rest of its specimen too.
 CREATE OR REPLACE VIEW image_fields AS
 WITH members AS (
-    SELECT hash, specimen FROM collection
+    SELECT hash, specimen FROM catalogued
 ), own AS (
     SELECT hash, specimen, unnest(map_keys(fields)) AS name, unnest(map_values(fields)) AS value
     FROM (

@@ -22,6 +22,7 @@ def freeze(root, file):
             # An export lists views in an order in which they cannot be made.
             for (view,) in catalog.execute("SELECT view_name FROM duckdb_views").fetchall():
                 catalog.execute(f"DROP VIEW {view}")
+            catalog.execute("DROP TABLE catalogued")  # views.sql makes it again
             catalog.execute(f"EXPORT DATABASE '{dump}' (FORMAT csv, NULL '\\N')")
         text = {
             _CATALOG + own.name: own.read_text("utf-8").replace(f"{dump}/", "")

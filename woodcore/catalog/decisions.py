@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from woodcore.catalog import catalogued
 from woodcore.catalog.connection import Connection, Row, listed_in, person, rows
 
 
@@ -117,6 +118,8 @@ def add(
     )
     query = f"INSERT INTO facts BY NAME SELECT ? AS decision, * FROM {_FACTS_GIVEN}"
     connection.execute(query, [decision, _as_json(facts)])
+    if not held and any(fact.kind in catalogued.KINDS for fact in facts):
+        catalogued.refresh_after(connection, decision)
 
 
 def reverse(connection: Connection, decision: str, undone: bool, page: str | None) -> None:
@@ -125,6 +128,8 @@ def reverse(connection: Connection, decision: str, undone: bool, page: str | Non
     query = "SELECT 1 FROM import_entries WHERE decision = ? LIMIT 1"
     if connection.execute(query, [decision]).fetchall():
         work_out_withdrawn(connection)
+    else:
+        catalogued.refresh_after(connection, decision)
 
 
 def work_out_withdrawn(connection: Connection) -> None:
@@ -133,6 +138,7 @@ def work_out_withdrawn(connection: Connection) -> None:
         INSERT INTO withdrawn
         SELECT import_entries.entry FROM import_entries JOIN decided USING (decision)
         GROUP BY ALL HAVING bool_and(undone)""")
+    catalogued.refresh(connection)
 
 
 def find(connection: Connection, decision: str) -> Row | None:

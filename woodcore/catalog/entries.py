@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
+from woodcore.catalog import catalogued
 from woodcore.catalog.connection import Connection, person
 
 
@@ -28,8 +29,11 @@ def assign_families(connection: Connection, families: Mapping[str, str]) -> None
 
 
 def record_splits(connection: Connection, splits: Mapping[str, str]) -> None:
+    if not splits:
+        return
     connection.register("dealt", pd.DataFrame(splits.items(), columns=["specimen", "split"]))
     connection.execute("INSERT INTO dealt_splits BY NAME SELECT * FROM dealt")
+    catalogued.refresh(connection)
 
 
 def choose_model(connection: Connection, run: str) -> None:

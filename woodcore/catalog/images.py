@@ -52,8 +52,15 @@ def marking(connection: Connection) -> tuple[int, int]:
     return marked, with_archetype
 
 
+def fingerprint(connection: Connection) -> str:
+    """Of the images that are not excluded, with their names and specimens."""
+    query = """SELECT bit_xor(md5_number(concat_ws('/', hash, taxon, specimen, disputed)))
+        FROM collection WHERE NOT excluded AND mark IS DISTINCT FROM 'exclude'"""
+    return str(connection.execute(query).fetchall()[0][0])
+
+
 def any_held(connection: Connection) -> bool:
-    return bool(connection.execute("SELECT 1 FROM held_images LIMIT 1").fetchall())
+    return bool(connection.execute("SELECT 1 FROM catalogued LIMIT 1").fetchall())
 
 
 def find(
@@ -72,6 +79,12 @@ def find(
 def with_hashes(connection: Connection, hashes: Iterable[str]) -> list[Row]:
     among, values = listed_in("hash", hashes)
     return rows(connection, f"SELECT * FROM collection WHERE {among}", values)
+
+
+def held_among(connection: Connection, hashes: Iterable[str]) -> set[str]:
+    among, values = listed_in("hash", hashes)
+    found = connection.execute(f"SELECT hash FROM catalogued WHERE {among}", values).fetchall()
+    return {image for (image,) in found}
 
 
 def still_held(connection: Connection, hashes: Sequence[str]) -> dict[str, Row]:

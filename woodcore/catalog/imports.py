@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
+from woodcore.catalog import catalogued
 from woodcore.catalog.connection import Connection, Row, listed_in, person, rows
 
 _ADD_SPECIMENS = """
@@ -53,6 +54,7 @@ def add_images(
     added = [connection.execute(statement).fetchall()[0][0] for statement in statements]
     if any(added):
         connection.execute(_CLAIM, {"decision": decision, "start": start})
+        catalogued.refresh(connection)
     return added[0], any(added)
 
 
@@ -77,7 +79,7 @@ def fields_of(connection: Connection, images: Iterable[str]) -> dict[str, dict[s
 
 def field_names(connection: Connection) -> list[str]:
     query = """SELECT DISTINCT unnest(json_keys(value)) AS name
-        FROM present_facts SEMI JOIN held_images ON hash = subject
+        FROM present_facts SEMI JOIN catalogued ON hash = subject
         WHERE kind = 'fields' ORDER BY name"""
     return [name for (name,) in connection.execute(query).fetchall()]
 

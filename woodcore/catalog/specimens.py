@@ -11,9 +11,9 @@ def summaries(connection: Connection, specimens: Iterable[str]) -> dict[str, Row
     query = f"""
         SELECT * EXCLUDE (images), coalesce(images, 0) AS images FROM named_specimens LEFT JOIN (
             SELECT specimen, count(*) AS images, min(file) AS file, min(split) AS split
-            FROM collection GROUP BY specimen
+            FROM catalogued WHERE {among} GROUP BY specimen
         ) USING (specimen) WHERE {among}"""
-    return {row["specimen"]: row for row in rows(connection, query, values)}
+    return {row["specimen"]: row for row in rows(connection, query, values * 2)}
 
 
 def search(connection: Connection, words: str, limit: int) -> list[str]:
@@ -22,7 +22,7 @@ def search(connection: Connection, words: str, limit: int) -> list[str]:
     text = "lower(concat_ws(' ', accession, coalesce(taxon, 'no name'), file))"
     where = " AND ".join(["true", *[f"contains({text}, ?)"] * len(wanted)])
     query = f"""
-        SELECT specimen FROM collection WHERE {where}
+        SELECT specimen FROM catalogued WHERE {where}
         GROUP BY specimen ORDER BY min(accession), min(file) LIMIT ?"""
     return [name for (name,) in connection.execute(query, [*wanted, limit]).fetchall()]
 

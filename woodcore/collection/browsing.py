@@ -1,10 +1,11 @@
 """Looking through the collection, and correcting a family while doing so."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from woodcore.catalog import entries, images, imports
 from woodcore.catalog.connection import Row, connect
 from woodcore.catalog.images import Filters, Holdings
+from woodcore.catalog.memory import until_changed
 from woodcore.collection.names import family_name
 from woodcore.errors import WoodcoreError
 from woodcore.workspace import Workspace
@@ -25,14 +26,20 @@ class CollectionView:
 
 def browse(workspace: Workspace, filters: Filters, page: int = 1) -> CollectionView:
     """One page of the images that pass `filters`. Past the end, the last page."""
+    view = _summary(workspace, filters)
+    with connect(workspace) as catalog:
+        start = (min(page, view.pages) - 1) * PAGE_SIZE
+        return replace(view, images=images.find(catalog, filters, PAGE_SIZE, start))
+
+
+@until_changed(16)
+def _summary(workspace: Workspace, filters: Filters) -> CollectionView:
     with connect(workspace) as catalog:
         held = images.holdings(catalog, filters)
-        pages = max(1, -(-held.images // PAGE_SIZE))
-        page = min(page, pages)
         return CollectionView(
             held,
-            pages,
-            images.find(catalog, filters, PAGE_SIZE, (page - 1) * PAGE_SIZE),
+            max(1, -(-held.images // PAGE_SIZE)),
+            [],
             images.counts_per_taxon(catalog, filters),
             images.filter_choices(catalog, filters),
             images.disputes(catalog) if held.disputed else [],
@@ -40,6 +47,7 @@ def browse(workspace: Workspace, filters: Filters, page: int = 1) -> CollectionV
         )
 
 
+@until_changed(2)
 def overview(workspace: Workspace) -> tuple[Holdings, list[Row]]:
     """What the collection holds, in all and per taxon."""
     with connect(workspace) as catalog:
@@ -51,12 +59,14 @@ def is_empty(workspace: Workspace) -> bool:
         return not images.any_held(catalog)
 
 
+@until_changed(2)
 def names_to_choose_from(workspace: Workspace) -> dict[str, list[str]]:
     """The values that each filter can take."""
     with connect(workspace) as catalog:
         return images.filter_choices(catalog, {})
 
 
+@until_changed(8)
 def values_of_field(workspace: Workspace, name: str) -> list[str]:
     with connect(workspace) as catalog:
         return imports.field_values(catalog, name)

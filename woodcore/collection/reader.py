@@ -67,6 +67,7 @@ def inspect_image(content: bytes) -> ImageFacts:
         image.load()
         # A phone's JPEG with extra frames opens as MPO.
         suffix = "tif" if is_tiff(content) else _SUFFIXES.get(image.format or "", "jpg")
+        image.close()  # before the next scan may be decoded
         return ImageFacts(width, height, suffix, taken)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from woodcore.catalog import decisions, images, imports, specimens
 from woodcore.catalog.connection import Connection, Row, connect
+from woodcore.catalog.memory import until_changed
 from woodcore.errors import WoodcoreError
 from woodcore.workspace import Workspace
 
@@ -62,6 +63,7 @@ def read_record(workspace: Workspace, specimen: str) -> Record:
         )
 
 
+@until_changed(16)
 def find_specimens(workspace: Workspace, words: str, also: str | None = None) -> dict[str, str]:
     """The first few that match, each with a line that describes it."""
     with connect(workspace) as catalog:

@@ -1,0 +1,1 @@
+-- Nothing changes here: views.sql, which follows every migration, makes the table `catalogued`.
