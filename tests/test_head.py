@@ -48,9 +48,9 @@ def test_remembering_blocks_earns_no_confidence():
     head, unseen = fit_head(features, labels, 2, 0.3), torch.randn(500, 300)
 
     def sureness(groups):
-        temperature = calibrate(
-            features, labels, list(map(str, groups)), 0.3, 0, silent
-        ).temperature
+        temperature = calibrate(features, labels, list(map(str, groups)), 0.3, 0, silent)[
+            0
+        ].temperature
         return float((head(unseen) / temperature).softmax(1).amax(1).mean())
 
     assert sureness(blocks.tolist()) < 0.6 < sureness(range(200))
@@ -60,6 +60,6 @@ def test_remembering_blocks_earns_no_confidence():
 def test_tiny_collections_train_and_say_how_they_were_calibrated(copies, held_out):
     labels = torch.arange(3).repeat(copies)
     features = torch.randn(3, 20)[labels] + 0.1 * torch.randn(len(labels), 20)
-    calibration = calibrate(features, labels, list(map(str, labels.tolist())), 0.3, 0, silent)
+    calibration, _ = calibrate(features, labels, list(map(str, labels.tolist())), 0.3, 0, silent)
     assert calibration.held_out == held_out
     assert torch.equal(fit_head(features, labels, 3, 0.3)(features).argmax(1), labels)

@@ -94,6 +94,8 @@ def test_no_download_is_an_error_and_never_random_weights(trained, monkeypatch):
         raise ConnectionError
 
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", offline)
+    assert train_now(trained, TrainOptions()).finished  # once fetched, the hub is not asked again
+    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *wanted: None)
     with pytest.raises(WoodcoreError, match="Connect to the internet"):
         train_now(trained, TrainOptions())
     status = list_runs(trained)[-1].status

@@ -1,6 +1,6 @@
 """A run's test figures, split by what anatomists have said of the images."""
 
-from woodcore.catalog import decisions, images
+from woodcore.catalog import decisions
 from woodcore.catalog.connection import connect
 from woodcore.evaluation.metrics import Figures
 from woodcore.evaluation.scoring import Scoring
@@ -11,8 +11,8 @@ from woodcore.workspace import Workspace
 def figures_by_mark(workspace: Workspace, scoring: Scoring) -> dict[str, Figures]:
     """By today's marks, so images can be marked after a run. Empty while none has one."""
     with connect(workspace) as catalog:
-        marks = {image: mark for image, mark, _ in images.marks_of(catalog, {})}
-        regions = decisions.present(catalog, "region")
+        marked, regions = (decisions.present(catalog, kind) for kind in ("mark", "region"))
+    marks = {image: own[""] for image, own in marked.items()}
     groups = {title: {i for i in marks if marks[i] == mark} for mark, title in MARKS.items()}
     groups["With an artifact drawn on it"] = {
         image
@@ -21,5 +21,5 @@ def figures_by_mark(workspace: Workspace, scoring: Scoring) -> dict[str, Figures
     }
     if not any(row.hash in group for group in groups.values() for row in scoring.rows):
         return {}
-    groups["Not marked"] = {image for image in marks if not marks[image]}
+    groups["Not marked"] = {row.hash for row in scoring.rows} - marks.keys()
     return {title: own for title, group in groups.items() if (own := scoring.among(group).figures)}

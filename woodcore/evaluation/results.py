@@ -1,6 +1,7 @@
 """The evaluation of a finished run, as pages and commands show it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -28,12 +29,17 @@ class Evaluation:
     """The rest of each image's `Evidence`."""
     patches: tuple[list[ManifestRow], np.ndarray] | None = None
     """For a recipe that cuts patches: the image of each, and its probabilities."""
+    _scorings: dict[tuple[str, bool], Scoring] = field(default_factory=dict, init=False)
 
     def at(self, rank: str | None = None, *, by_sum: bool = False) -> Scoring:
         """By default at the rank that the model was trained on."""
         settings = self.run.folder.settings
-        rank = rank or settings.rank
-        return score(self.rows, self.probabilities, settings.classes, rank, by_sum=by_sum)
+        way = rank or settings.rank, by_sum
+        if way not in self._scorings:
+            self._scorings[way] = score(
+                self.rows, self.probabilities, settings.classes, way[0], by_sum=by_sum
+            )
+        return self._scorings[way]
 
     def evidence(self) -> list[Evidence]:
         logs = np.log(self.probabilities.clip(1e-30))
@@ -62,6 +68,12 @@ _UNTESTED = {"accuracy": None, "n": 0}
 
 def evaluate(run: Run, source: str | None = None) -> Evaluation:
     """Read from the run's folder alone, so later edits to the collection change nothing."""
+    predictions = run.folder.predictions
+    return _evaluate(run, source, predictions.exists() and predictions.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=4)
+def _evaluate(run: Run, source: str | None, written: int) -> Evaluation:
     rows = run.folder.test_rows
     try:
         predictions = load_file(run.folder.predictions)
@@ -72,7 +84,8 @@ def evaluate(run: Run, source: str | None = None) -> Evaluation:
     if source is not None and not kept:
         sources = listed(sorted({row.source for row in rows})) or "none"
         raise WoodcoreError(
-            f"{run.title} has no test images from '{source}'. Its sources are: {sources}."
+            f"{run.title} has no test images from '{source}'. Its sources are: {sources}. "
+            "Without a source, a new camera's examples are judged too."
         )
     tested = [rows[index] for index in kept]
     patches = None
@@ -80,8 +93,10 @@ def evaluate(run: Run, source: str | None = None) -> Evaluation:
         wanted = np.isin(predictions["patch_images"], kept)
         cut_from = [rows[index] for index in predictions["patch_images"][wanted]]
         patches = cut_from, predictions["patch_probabilities"][wanted]
-    probabilities, notes = predictions["probabilities"][kept], caveats(run.folder, tested)
-    return Evaluation(run, tested, probabilities, notes, [own[kept] for own in measures], patches)
+    probabilities, *measures = (
+        own[kept] if source else own for own in (predictions["probabilities"], *measures)
+    )
+    return Evaluation(run, tested, probabilities, caveats(run.folder, tested), measures, patches)
 
 
 def _rank_json(scoring: Scoring) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """A run's test images at one rank: what each is, what the model called it, and the matrix."""
 
+from collections import Counter
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -57,10 +58,13 @@ class Scoring:
 
     def confusions(self) -> list[Confusion]:
         """The mistakes, commonest first."""
+        wrong = self.truth != self.predicted
+        cells = Counter(
+            zip(self.truth[wrong].tolist(), self.predicted[wrong].tolist(), strict=True)
+        )
         mistakes = [
-            Confusion(self.names[row], self.names[column], int(self.matrix[row, column]))
-            for row, column in np.argwhere(self.matrix)
-            if row != column
+            Confusion(self.names[row], self.names[column], count)
+            for (row, column), count in sorted(cells.items())
         ]
         return sorted(mistakes, key=lambda confusion: -confusion.images)
 

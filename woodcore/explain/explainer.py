@@ -57,7 +57,8 @@ class Explainer:
         return Heat(cells / (np.nanmax(cells) or 1), sight.place, *sight.size)
 
     def confidence(self, question: Question, sight: Sight) -> Confidence:
-        scores = self._predictor.of_pixels(sight.pixels).evidence.log_probabilities
+        # The maps are of the first head.
+        scores = self._predictor.of_pixels(sight.pixels, guessing=False).evidence.log_probabilities
         own, others = question.sides(np.arange(len(scores)))
         log_odds = logsumexp(scores[own]) - logsumexp(scores[others])
         return Confidence(float(log_odds), bool(own[scores.argmax()]))

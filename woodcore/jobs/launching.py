@@ -8,6 +8,7 @@ from pathlib import Path
 from woodcore import __version__
 from woodcore.catalog import decisions, entries, images, models
 from woodcore.catalog.connection import connect
+from woodcore.catalog.memory import until_changed
 from woodcore.jobs import worker
 from woodcore.jobs.control import cancel_run, pack_path, pack_run
 from woodcore.jobs.corrections import corrected_after_dispute
@@ -22,6 +23,7 @@ from woodcore.workspace import Workspace
 _LIBRARIES = ("torch", "timm", "numpy", "scipy", "pillow")
 
 
+@until_changed(2)
 def preview_run(workspace: Workspace, options: TrainOptions) -> Selection:
     """What a run would use. Nothing is saved."""
     with connect(workspace) as catalog:

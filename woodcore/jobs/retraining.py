@@ -1,18 +1,21 @@
 """What has changed in the collection since a run, and training it again."""
 
+from woodcore.catalog.memory import until_changed
 from woodcore.errors import WoodcoreError
 from woodcore.jobs.launching import preview_run
 from woodcore.jobs.options import TrainOptions
 from woodcore.jobs.runs import Run
+from woodcore.learning.recipes import QUICK
 from woodcore.wording import counted
 from woodcore.workspace import Workspace
 
 
-def quick_again(run: Run) -> TrainOptions:
-    """The same images and classes with the quick recipe, whose features are cached."""
+def same_again(run: Run) -> TrainOptions:
+    """The same images and classes from cached features. A fine-tuned run becomes a quick one."""
     settings, recipe = run.folder.settings, run.folder.settings.recipe
     same_network = not recipe.fine_tunes
     return TrainOptions(
+        recipe.name if same_network else QUICK.name,
         rank=settings.rank,
         seed=settings.seed,
         kind=settings.kind,
@@ -27,11 +30,12 @@ def quick_again(run: Run) -> TrainOptions:
     )
 
 
+@until_changed(32)
 def changes_since(workspace: Workspace, run: Run) -> str | None:
     """In a sentence, or None if a new run would use the same images under the same names."""
     before = {row.hash: row for row in run.folder.manifest}
     try:
-        now = {row.hash: row for row in preview_run(workspace, quick_again(run)).manifest}
+        now = {row.hash: row for row in preview_run(workspace, same_again(run)).manifest}
     except WoodcoreError as error:
         return f"The collection has changed so that this run cannot be repeated. {error}"
     kept = before.keys() & now.keys()

@@ -1,7 +1,7 @@
 """Which images of the collection a run uses, under which names, and why the rest are left out."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -14,7 +14,7 @@ from woodcore.jobs.options import TrainOptions
 from woodcore.learning.framing import kept_part
 from woodcore.learning.manifest import ManifestRow
 from woodcore.learning.recipes import find_recipe
-from woodcore.learning.splits import deal_splits, spare_for_validation
+from woodcore.learning.splits import EXAMPLES, deal_splits, spare_for_validation
 from woodcore.vocabulary import ARTIFACTS, RANKS, RUN_FILTERS, UNKNOWN_FAMILY
 from woodcore.wording import counted
 
@@ -68,7 +68,8 @@ def select(
     leave_out(f"not {kind} {plane}", lambda image: (image["kind"], image["plane"]) != (kind, plane))
 
     settled = {image["specimen"]: image["split"] for image in images if image["split"]}
-    dealt = deal_splits({i["specimen"]: i["taxon"] for i in images}, settled, options.seed)
+    taxa = {image["specimen"]: image["taxon"] for image in images}
+    dealt = deal_splits(taxa, settled, options.seed, _examples(images))
     splits = settled | dealt
     # Many published sets have only train and val folders.
     used = set(splits.values())
@@ -118,6 +119,16 @@ def select(
     learnt = [image for image in images if splits[image["specimen"]] != test_split]
     fields = fields_of_view(learnt)
     return Selection(manifest, classes, test_split, left_out, kind, plane, dealt, fields)
+
+
+def _examples(images: Sequence[Row]) -> set[str]:
+    """The first few specimens of a wood from a new source. A new camera can spare none of them."""
+    dealt_from = {image["source"] for image in images if image["split"]}
+    new = defaultdict[tuple[str, str], dict[str, None]](dict)
+    for image in images if dealt_from else ():
+        if image["source"] not in dealt_from:
+            new[image["taxon"], image["source"]][image["specimen"]] = None
+    return {specimen for own in new.values() for specimen in list(own)[:EXAMPLES]}
 
 
 def _commonest_view(images: Sequence[Row], options: TrainOptions) -> tuple[str, str]:

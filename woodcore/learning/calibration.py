@@ -11,13 +11,14 @@ from torch import Tensor
 
 from woodcore.learning.discriminant import Discriminant
 from woodcore.learning.evidence import Bar, Limits
-from woodcore.learning.head import fit_head
+from woodcore.learning.head import LinearHead, fit_head
 from woodcore.learning.references import References
 from woodcore.learning.run_folder import Calibration
 from woodcore.learning.splits import deal_folds
 from woodcore.progress import Progress
 
 FOLDS = 5
+_ENOUGH_HELD_OUT = 4000
 # The shares of held-out images of known woods that are given up to keep strangers out.
 REFUSED_A_SPECIES, REFUSED_A_GENUS = 0.10, 0.05
 
@@ -30,9 +31,13 @@ def calibrate(
     shrinkage: float,
     seed: int,
     progress: Progress,
-) -> Calibration:
-    """Score each image with a head fitted without its specimen, and fit one temperature."""
-    classes = int(labels.max()) + 1
+    cameras: Tensor | None = None,
+) -> tuple[Calibration, Tensor]:
+    """Score images with a head fitted without their specimen, and fit one temperature.
+
+    Also returns the class that each image was taken for, or -1 where it was not held out.
+    """
+    classes, guesses = int(labels.max()) + 1, torch.full_like(labels, -1)
     groupings: dict[Literal["specimens", "images"], Sequence[str]] = {
         "specimens": specimens,
         "images": [str(index) for index in range(len(labels))],
@@ -45,11 +50,26 @@ def calibrate(
             continue
         folds = torch.tensor(deal_folds(groups, list(map(str, labels.tolist())), FOLDS, seed))
         folds[~usable] = -1
-        found = _out_of_fold(features, labels, classes, folds, shrinkage, progress)
-        scores, likeness, distances = (part[usable] for part in found)
-        independent = sum(count for count in per_class.values() if count > 1)
-        return calibration_from(held_out, scores, labels[usable], likeness, distances, independent)
-    return uncalibrated(fit_head(features, labels, classes, shrinkage)(features), labels)
+        found: list[tuple[Tensor, ...]] = []
+        for fold in range(FOLDS):
+            progress("Checking how sure the model may be", fold, FOLDS)
+            held = folds == fold
+            if held.any() and sum(len(own[0]) for own in found) < _ENOUGH_HELD_OUT:
+                taught, tried = labels.where(~held, -1), torch.nonzero(at_most_enough(held))[:, 0]
+                head = fit_head(features, taught, classes, shrinkage, cameras)
+                found.append((tried, *_judged(features[tried], head, features, taught, cameras)))
+        tried, scores, likeness, distances = map(torch.cat, zip(*found, strict=True))
+        guesses[tried] = scores.argmax(1)
+        independent = len({groups[index] for index in tried.tolist()})
+        evidence = scores, labels[tried], likeness, distances
+        return calibration_from(held_out, *evidence, independent), guesses
+    scores = fit_head(features, labels, classes, shrinkage, cameras)(features)
+    return uncalibrated(scores, labels), guesses
+
+
+def at_most_enough(chosen: Tensor) -> Tensor:
+    """Evenly thinned: more would set no better bars, and each is compared with all the rest."""
+    return chosen & (chosen.cumsum(0) % math.ceil(int(chosen.sum()) / _ENOUGH_HELD_OUT) == 0)
 
 
 def calibration_from(
@@ -98,25 +118,11 @@ def fit_temperature(scores: Tensor, labels: Tensor, independent: int) -> float:
     return math.exp(minimize_scalar(loss, bounds=(-5, 25), method="bounded").x)
 
 
-def _out_of_fold(
-    features: Tensor,
-    labels: Tensor,
-    classes: int,
-    folds: Tensor,
-    shrinkage: float,
-    progress: Progress,
+def _judged(
+    unseen: Tensor, head: LinearHead, features: Tensor, taught: Tensor, cameras: Tensor | None
 ) -> tuple[Tensor, Tensor, Tensor]:
-    """Each image's class scores, likeness and distances, by the images of the other folds."""
-    scores, likeness = torch.zeros(len(labels), classes), torch.zeros(len(labels))
-    distances = torch.zeros_like(scores)
-    for fold in range(FOLDS):
-        progress("Checking how sure the model may be", fold, FOLDS)
-        held = folds == fold
-        if not held.any():
-            continue
-        learnt, taught, unseen = features[~held], labels[~held], features[held]
-        head = fit_head(learnt, taught, classes, shrinkage)
-        scores[held] = head(unseen)
-        likeness[held] = References.of(learnt).nearest(unseen)
-        distances[held] = Discriminant.of(head, learnt, taught).distances(unseen)
-    return scores, likeness, distances
+    """Their class scores, likeness and distances."""
+    parts = References.in_parts(features, taught >= 0)
+    likeness = torch.stack([references.nearest(unseen) for _, references in parts]).amax(0)
+    distances = Discriminant.of(head, features, taught, cameras).distances(unseen)
+    return head(unseen), likeness, distances

@@ -48,10 +48,10 @@ def clarities(
 
 
 def standard_setters(learnt: Sequence[ManifestRow]) -> list[ManifestRow]:
-    """A few of every wood, since ebony is dark and boxwood is smooth."""
-    by_wood: dict[str, list[ManifestRow]] = {}
+    """A few of every wood from every source, since ebony is dark and boxwood is smooth."""
+    by_wood: dict[tuple[str, str], list[ManifestRow]] = {}
     for row in sorted(learnt, key=lambda row: row.hash):
-        by_wood.setdefault(row.label, []).append(row)
+        by_wood.setdefault((row.label, row.source), []).append(row)
     each = max(2, _ENOUGH_IMAGES // len(by_wood))
     return [row for own in by_wood.values() for row in own[:each]]
 

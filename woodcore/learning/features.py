@@ -2,8 +2,8 @@
 
 import copy
 import hashlib
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -11,11 +11,11 @@ import timm
 import torch
 from torch import Tensor
 
-from woodcore import files
+from woodcore.learning.caching import cached_table
 from woodcore.learning.devices import Device
 from woodcore.learning.manifest import ManifestRow
 from woodcore.learning.networks import Features, TokenTexture
-from woodcore.learning.originals import Original, from_original
+from woodcore.learning.originals import Original
 from woodcore.learning.recipes import Recipe
 from woodcore.progress import Progress, in_parallel
 
@@ -57,11 +57,17 @@ class Extractor:
 def one_image_per_core[Item, Outcome](
     work: Callable[[Item], Outcome], items: Sequence[Item], stage: str, progress: Progress
 ) -> list[Outcome]:
+    with _one_thread_each():
+        return in_parallel(work, items, stage, progress)
+
+
+@contextmanager
+def _one_thread_each() -> Iterator[None]:
     """Faster on a CPU than batches, and no image's result can depend on its neighbours."""
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:
-        return in_parallel(work, items, stage, progress)
+        yield
     finally:
         torch.set_num_threads(threads)
 
@@ -95,18 +101,5 @@ def cached_rows(
     stage: str,
     progress: Progress,
 ) -> Tensor:
-    """`size` numbers for each image, measured only where `folder` does not have them."""
-    table = torch.empty(len(rows), size)
-
-    def fill(index: int) -> None:
-        row, slot = rows[index], table[index].numpy()
-        cached = folder / f"{row.hash}.f32"
-        with suppress(FileNotFoundError), cached.open("rb") as stream:
-            # A power cut can leave a cached file short or blank.
-            if stream.readinto(slot.data) == slot.nbytes and slot[-1]:
-                return
-        slot[:] = from_original(measure, images, row)
-        files.cache(cached, slot.tobytes())
-
-    one_image_per_core(fill, range(len(rows)), stage, progress)
-    return table
+    with _one_thread_each():
+        return torch.from_numpy(cached_table(measure, size, rows, images, folder, stage, progress))

@@ -54,7 +54,7 @@ def fine_tune(
             recorder.take_up(resumed.journal)
             recorder.log(f"Going on from the checkpoint after step {resumed.journal.steps:,}.")
         elif settings.recipe.network == "texture":
-            head, calibration = quick_head(described("learn")[:, 0], folder, progress)
+            head, calibration, _ = quick_head(described("learn")[:, 0], folder, progress)
             for parameter in head.parameters():
                 parameter.data /= calibration.temperature
             model.head.load_state_dict(team.from_leader(head.state_dict()))
@@ -65,10 +65,10 @@ def fine_tune(
         patches = _tested_patches(learner, sampler, progress)
     model.cpu()
     features, taught = learnt.mean(1), torch.tensor(folder.labels_of(folder.learnt_rows))
-    references = References.of(features)
     # A trained head says nothing of how a wood's images spread, so a quick one is fitted for that.
     head = fit_head(features, taught, len(settings.classes), settings.recipe.shrinkage)
     discriminant = Discriminant.of(head, features, taught)
+    references = References.out_of(features)
     calibration = _calibrate(model, folder, references, discriminant, learnt, validating)
     return Outcome(model, calibration, references, discriminant, tested, patches)
 

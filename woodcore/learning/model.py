@@ -33,12 +33,12 @@ class WoodModel(nn.Module):
         return each.log_softmax(2).logsumexp(1) / self.temperature
 
 
-def build_model(recipe: Recipe, classes: int, weights: Path | None) -> WoodModel:
+def build_model(recipe: Recipe, classes: int, weights: Path | None, cameras: int = 1) -> WoodModel:
     features = build_features(recipe, weights)
     size = features.size
     head: nn.Module
     if recipe.network == "texture":
-        head = LinearHead(size, classes)
+        head = LinearHead(size, classes, cameras)
     elif recipe.network == "strips":
         head = nn.Sequential(nn.BatchNorm1d(size), nn.Dropout(0.5), nn.Linear(size, classes))
     else:

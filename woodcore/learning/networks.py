@@ -45,6 +45,10 @@ class Features(nn.Module):
     def describe(self, pixels: Tensor) -> Tensor:
         return self.backbone(pixels)
 
+    def of_anatomy(self, features: Tensor) -> Tensor:
+        """Those of some views' features that carry best from one camera to another."""
+        return features
+
 
 class TokenTexture(Features):
     """Wood is texture, so patch statistics are pooled at several depths, early ones too."""
@@ -69,6 +73,10 @@ class TokenTexture(Features):
         )
         pooled = [(prefix[:, 0].float(), *_moments(tokens, 1)) for tokens, prefix in depths]
         return torch.cat([part for parts in pooled for part in parts], 1)
+
+    def of_anatomy(self, features: Tensor) -> Tensor:
+        """Without the class token and the first depth."""
+        return features.unflatten(1, (len(self.indices), 3, -1))[:, -2:, 1:].flatten(1)
 
 
 class MapTexture(Features):

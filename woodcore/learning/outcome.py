@@ -23,10 +23,20 @@ class Outcome:
     discriminant: Discriminant
     tested: Tensor
     """The features of the test images: images × views × size."""
-    patches: Tensors = field(default_factory=dict)
+    predictions: Tensors = field(default_factory=dict)
+    """Saved with those of the test images, or in their place."""
+    extras: Tensors = field(default_factory=dict)
+    """Saved with the references."""
+
+    @torch.no_grad()
+    def probabilities(self) -> Tensor:
+        """Of the test images."""
+        self.model.temperature.fill_(self.calibration.temperature)
+        return self.model.image_scores(self.tested).softmax(1)
 
     @torch.no_grad()
     def save(self, folder: RunFolder, images: Path, cache: Path, progress: Progress) -> None:
+        """It can be saved once."""
         usual, calibration = standard_setters(folder.learnt_rows), self.calibration
         rows = [*usual, *folder.test_rows]
         clarity = clarities(self.model.features, rows, images, cache, progress)
@@ -35,15 +45,16 @@ class Outcome:
             calibration = replace(calibration, limits=limits)
 
         progress("Saving the model", 0, 1)
-        self.model.temperature.fill_(calibration.temperature)
+        whole = self.tested.mean(1)
         predictions = {
-            "probabilities": self.model.image_scores(self.tested).softmax(1),
-            "distances": self.discriminant.distances(self.tested.mean(1)),
-            "likeness": self.references.nearest(self.tested.mean(1)),
+            "probabilities": self.probabilities(),
+            "distances": self.discriminant.distances(whole),
+            "likeness": self.references.nearest(whole),
             "clarity": clarity[len(usual) :],
         }
         folder.save_calibration(calibration)
         write_tensors(folder.weights, self.model.state_dict())
         compact = replace(self.references, directions=self.references.directions.half())
-        write_tensors(folder.references, vars(compact) | vars(self.discriminant))
-        write_tensors(folder.predictions, predictions | self.patches)
+        self.references.directions.set_(torch.UntypedStorage())  # makes room for writing
+        write_tensors(folder.references, vars(compact) | vars(self.discriminant) | self.extras)
+        write_tensors(folder.predictions, predictions | self.predictions)

@@ -10,11 +10,13 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
+from woodcore.learning.anatomy_views import whole_views
 from woodcore.learning.clarity import clarity_of
 from woodcore.learning.devices import Device
 from woodcore.learning.discriminant import Discriminant
 from woodcore.learning.evidence import Evidence
 from woodcore.learning.features import Extractor, cached_features
+from woodcore.learning.guessing import Guesser
 from woodcore.learning.model import build_model
 from woodcore.learning.networks import views_of
 from woodcore.learning.originals import Original
@@ -39,14 +41,16 @@ class Examiner(nn.Module):
 
     def __init__(self, folder: RunFolder) -> None:
         super().__init__()
+        recipe, classes = folder.settings.recipe, len(folder.settings.classes)
         try:
             weights = load_file(folder.weights)
             saved = {name: part.float() for name, part in load_file(folder.references).items()}
             self.references = References(*(saved[part.name] for part in fields(References)))
-            self.discriminant = Discriminant(*(saved[part.name] for part in fields(Discriminant)))
+            self.discriminant = Discriminant.from_saved(saved)
+            self.guesser = Guesser.from_saved(saved, classes) if recipe.zoomed_images else None
         except (FileNotFoundError, SafetensorError, KeyError) as error:
             raise folder.damaged() from error
-        self.model = build_model(folder.settings.recipe, len(folder.settings.classes), None)
+        self.model = build_model(recipe, classes, None, self.discriminant.reaches.shape[1])
         self.model.load_state_dict(weights)
         self.eval()
 
@@ -92,8 +96,16 @@ class Predictor:
         return self.of_pixels(self.model.features.framing.decode(content))
 
     @torch.inference_mode()
-    def of_pixels(self, pixels: np.ndarray) -> Prediction:
-        """Of a decoded image."""
-        views = views_of(pixels, self.model.features.framing)
-        *evidence, likeness = self._examiner.weigh(views, self._extract.of_views(views))
-        return Prediction(Evidence.of(*(part.numpy() for part in evidence)), likeness.numpy())
+    def of_pixels(self, pixels: np.ndarray, *, guessing: bool = True) -> Prediction:
+        """Of a decoded image. Without `guessing`, a robust model's second head has no say."""
+        network, guesser = self.model.features, self._examiner.guesser
+        views = views_of(pixels, network.framing)
+        features = self._extract.of_views(views)
+        logs, distances, *evidence, likeness = self._examiner.weigh(views, features)
+        if guessing and guesser and (say := guesser.say(likeness, distances)):
+            features = network.of_anatomy(
+                self._extract.of_views(whole_views(pixels, network))
+            ).mean(0)
+            logs = guesser(logs.exp(), say, features).clamp_min(1e-30).log()
+        parts = (part.numpy() for part in (logs, distances, *evidence))
+        return Prediction(Evidence.of(*parts), likeness.numpy())

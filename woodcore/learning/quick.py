@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 
 from woodcore.learning.calibration import calibrate
+from woodcore.learning.cameras import cameras_of
 from woodcore.learning.devices import Device
 from woodcore.learning.discriminant import Discriminant
 from woodcore.learning.features import Extractor, cached_features
@@ -13,6 +14,7 @@ from woodcore.learning.head import LinearHead, fit_head
 from woodcore.learning.model import WoodModel
 from woodcore.learning.outcome import Outcome
 from woodcore.learning.references import References
+from woodcore.learning.robust import with_guesser
 from woodcore.learning.run_folder import Calibration, RunFolder
 from woodcore.progress import Progress
 
@@ -25,21 +27,31 @@ def train_quickly(
     device: Device,
     progress: Progress,
 ) -> Outcome:
-    rows = folder.learnt_rows
-    extract = Extractor(model.features, folder.settings.recipe, device)
+    rows, recipe = folder.learnt_rows, folder.settings.recipe
+    extract = Extractor(model.features, recipe, device)
     features = cached_features(extract, [*rows, *folder.test_rows], images, cache, progress)
-    learnt, tested = features[: len(rows)], features[len(rows) :]
-    model.head, calibration = quick_head(learnt, folder, progress)
-    discriminant = Discriminant.of(model.head, learnt, torch.tensor(folder.labels_of(rows)))
-    return Outcome(model, calibration, References.of(learnt), discriminant, tested[:, None])
+    learnt, tested = features[: len(rows)].detach(), features[len(rows) :].clone()
+    labels = torch.tensor(folder.labels_of(rows))
+    cameras = cameras_of(learnt, labels, [row.source for row in rows])
+    model.head, calibration, guesses = quick_head(learnt, folder, progress, cameras)
+    discriminant = Discriminant.of(model.head, learnt, labels, cameras)
+    references, held_out = References.out_of(learnt), {"held_out": guesses}
+    outcome = Outcome(model, calibration, references, discriminant, tested[:, None], held_out)
+    if recipe.zoomed_images:
+        return with_guesser(outcome, cameras, extract, folder, images, cache, progress)
+    return outcome
 
 
 def quick_head(
-    learnt: Tensor, folder: RunFolder, progress: Progress
-) -> tuple[LinearHead, Calibration]:
-    """From the features of the run's learnt images."""
+    learnt: Tensor, folder: RunFolder, progress: Progress, cameras: Tensor | None = None
+) -> tuple[LinearHead, Calibration, Tensor]:
+    """From the features of the run's learnt images. Last comes what `calibrate` took each for."""
     settings, rows = folder.settings, folder.learnt_rows
     labels, shrinkage = torch.tensor(folder.labels_of(rows)), settings.recipe.shrinkage
     specimens = [row.specimen for row in rows]
-    calibration = calibrate(learnt, labels, specimens, shrinkage, settings.seed, progress)
-    return fit_head(learnt, labels, len(settings.classes), shrinkage), calibration
+    calibration, guesses = calibrate(
+        learnt, labels, specimens, shrinkage, settings.seed, progress, cameras
+    )
+    progress("Fitting the model", 0, 1)
+    head = fit_head(learnt, labels, len(settings.classes), shrinkage, cameras)
+    return head, calibration, guesses

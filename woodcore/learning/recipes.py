@@ -18,6 +18,8 @@ class Recipe:
     network: Literal["texture", "strips", "classifier"]
     size: int = 224
     shrinkage: float = 0.3
+    zoomed_images: int = 0
+    """How many of each wood teach a second head, for pictures from unknown cameras."""
     pooling: Literal["avg", "max"] = "avg"
     patches: int = 0
     test_patches: int = 0
@@ -56,6 +58,14 @@ QUICK = Recipe(
     "tell the woods apart. It needs no settings and no graphics card.",
     Weights("vit_small_patch14_dinov2.lvd142m", "apache-2.0"),
     network="texture",
+)
+ROBUST = replace(
+    QUICK,
+    name="robust",
+    title="Robust",
+    summary="The quick model, and a second one that sees only the anatomy, in grey and at several "
+    "zooms. It guesses far better on pictures from a camera that it has not learnt.",
+    zoomed_images=30,
 )
 _FINETUNE = replace(
     QUICK,
@@ -114,6 +124,7 @@ RECIPES = {
     recipe.name: recipe
     for recipe in (
         QUICK,
+        ROBUST,
         _FINETUNE,
         _ravindran("avg", "average"),
         _ravindran("max", "max"),

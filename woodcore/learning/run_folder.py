@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -79,7 +79,8 @@ class RunFolder:
 
     @cached_property
     def manifest(self) -> list[ManifestRow]:
-        return read_manifest(self.path / "manifest.csv")
+        file = self.path / "manifest.csv"
+        return _manifest(file, file.stat().st_mtime_ns, self.settings.created)
 
     @cached_property
     def calibration(self) -> Calibration:
@@ -159,3 +160,9 @@ class RunFolder:
 
     def _write_json(self, name: str, content: object) -> None:
         write_atomically(self.path / name, json.dumps(content, indent=1).encode())
+
+
+@lru_cache(maxsize=4)
+def _manifest(file: Path, *version: object) -> list[ManifestRow]:
+    """Shared, since each page finds its runs afresh and a large one takes a second to read."""
+    return read_manifest(file)

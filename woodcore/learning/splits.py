@@ -2,15 +2,20 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 HELD_OUT_SHARE = 0.15
+EXAMPLES = 5
+"""Of each wood, from a new camera."""
 
 
-def deal_splits(taxa: Mapping[str, str], settled: Mapping[str, str], seed: int) -> dict[str, str]:
+def deal_splits(
+    taxa: Mapping[str, str], settled: Mapping[str, str], seed: int, examples: Container[str] = ()
+) -> dict[str, str]:
     """A split for each specimen in `taxa` (specimen to taxon) that has none in `settled`.
 
     Each goes where its taxon is short, so that a growing collection stays near 70/15/15.
+    `examples` go to training, while their taxon keeps half its share of the test.
     """
     dealt = {}
     for specimens in _shuffled_by_taxon(taxa, seed):
@@ -20,6 +25,8 @@ def deal_splits(taxa: Mapping[str, str], settled: Mapping[str, str], seed: int) 
         for specimen in specimens:
             if specimen not in settled:
                 split = next((name for name in wanted if have[name] < wanted[name]), "train")
+                if specimen in examples and 2 * have["test"] >= share:
+                    split = "train"
                 have[split] += 1
                 dealt[specimen] = split
     return dealt

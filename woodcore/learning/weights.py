@@ -78,13 +78,15 @@ def download(backbone: str) -> Path:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     with loading_library:
         import timm
-        from huggingface_hub import hf_hub_download
+        from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     config = timm.get_pretrained_cfg(backbone)
-    repository = config.hf_hub_id if config else None
+    wanted = (config and config.hf_hub_id) or f"timm/{backbone}", "model.safetensors"
+    if isinstance(kept := try_to_load_from_cache(*wanted), str):
+        return Path(kept)
     try:
-        return Path(hf_hub_download(repository or f"timm/{backbone}", "model.safetensors"))
+        return Path(hf_hub_download(*wanted))
     except Exception as error:  # the hub's client raises many kinds
         raise WoodcoreError(
             f"The ready-trained network ({backbone}) could not be downloaded from huggingface.co. "

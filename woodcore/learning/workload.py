@@ -1,5 +1,6 @@
 """How much work a run is, and so how long it will take."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ from woodcore.learning.recipes import Recipe
 
 VIEWS_OF_STRIPS = 5
 AUGMENTED_COPIES = 3
+_VIEWS_IN_A_ZOOMED_IMAGE = 2.4  # five, each with under half of the pixels
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,9 @@ class Workload:
     def of(cls, recipe: Recipe, manifest: Sequence[ManifestRow]) -> "Workload":
         images = len(manifest)
         if not recipe.fine_tunes:
-            return cls(images, 0, 0, 0, images)
+            woods = Counter(row.label for row in manifest if row.use == "learn")
+            zoomed = sum(min(count, recipe.zoomed_images) for count in woods.values())
+            return cls(images, round(_VIEWS_IN_A_ZOOMED_IMAGE * zoomed), 0, 0, images)
         learnt, validating, tested = (
             [row.label for row in manifest if row.use == use]
             for use in ("learn", "validate", "test")

@@ -18,7 +18,8 @@ REASONS = {
     "blurred": "Blurred: take it again, steady and in focus. If it is sharp, it may be more "
     "magnified than the model's images.",
     "unfamiliar": "Unlike anything this model has seen: another camera, magnification or wood? "
-    "Take a clean, sharp cross-section as the collection's were taken, or ask an anatomist.",
+    "Take a clean, sharp cross-section as the collection's were taken, have this camera added, or "
+    "ask an anatomist.",
     "stranger": "It fits none of the model's woods closely, and may be one that it has not learnt. "
     "Try another spot, or ask an anatomist.",
     "narrow": "It shows less wood than the model's images, and is unlike them. Take a wider view.",
