@@ -9,13 +9,14 @@ from scipy.sparse.csgraph import connected_components
 
 from woodcore.audit.findings import Finding
 from woodcore.audit.landmarks import same_spot
+from woodcore.audit.nearest import nearest_others
 from woodcore.catalog.connection import Row
 from woodcore.progress import Progress, in_parallel
 from woodcore.wording import listed
 
 SKETCH = 16
 _ALIKE_FROM = 0.9
-_ROWS_AT_ONCE = 512
+_COMPARED, _PAIRS_AT_ONCE = 8, 50
 
 
 def sketch(grey: np.ndarray) -> np.ndarray:
@@ -25,27 +26,35 @@ def sketch(grey: np.ndarray) -> np.ndarray:
     return (fine / max(float(np.linalg.norm(fine)), 1)).ravel()
 
 
-def linked_pairs(
-    sketches: np.ndarray,
-    landmarks: np.ndarray,
-    similar: Sequence[tuple[int, int]],
-    progress: Progress,
+def same_spots(
+    landmarks: np.ndarray, similar: Sequence[tuple[int, int]], progress: Progress
 ) -> np.ndarray:
-    """Sketches are compared among all images, and landmarks among those that are `similar`."""
+    """Those of these pairs of images whose landmarks match."""
     stage = "Looking for duplicates"
+    pairs = np.array(similar, int).reshape(-1, 2)
     same = in_parallel(
-        lambda pair: same_spot(landmarks[pair[0]], landmarks[pair[1]]), similar, stage, progress
+        lambda part: [same_spot(landmarks[first], landmarks[second]) for first, second in part],
+        np.array_split(pairs, len(pairs) // _PAIRS_AT_ONCE + 1),
+        stage,
+        progress,
     )
-    pairs = [np.array(similar, int).reshape(-1, 2)[same]]
-    squares, flat = sketches.reshape(-1, SKETCH, SKETCH), np.ascontiguousarray(sketches)
-    for start in range(0, len(sketches), _ROWS_AT_ONCE):
-        progress("Looking for copies", start, len(sketches))
-        part = squares[start : start + _ROWS_AT_ONCE]
-        for side in (part, part[:, ::-1]):
-            for turns in range(4):
-                turned = np.rot90(side, turns, (1, 2)).reshape(len(part), -1)
-                pairs.append(start + np.argwhere(turned @ flat[start:].T >= _ALIKE_FROM))
-    return np.concatenate(pairs)
+    return pairs[[own for part in same for own in part]]
+
+
+def copied_pairs(sketches: np.ndarray, progress: Progress) -> np.ndarray:
+    """Turning or mirroring a sketch changes only the signs and order of its cosine transform."""
+    squares = sketches.reshape(-1, SKETCH, SKETCH)
+    sizes, (rows, columns) = np.abs(list(map(cv2.dct, squares))), np.triu_indices(SKETCH)
+    unturned = np.hypot(sizes[:, rows, columns], sizes[:, columns, rows])
+    unturned -= unturned.mean(0)
+    unturned /= np.linalg.norm(unturned, axis=1, keepdims=True).clip(1e-6)
+    nearest, _ = nearest_others(unturned, _COMPARED, "Looking for copies", progress)
+    turns = [np.rot90(side, n, (1, 2)) for side in (squares, squares[:, ::-1]) for n in range(4)]
+    alike = np.zeros(nearest.shape, bool)
+    for rank, others in enumerate(nearest.T):
+        best = np.max([np.einsum("nij,nij->n", own, squares[others]) for own in turns], 0)
+        alike[:, rank] = best >= _ALIKE_FROM
+    return np.column_stack([np.nonzero(alike)[0], nearest[alike]])
 
 
 def duplicates(
@@ -85,5 +94,5 @@ def duplicates(
 def connected(pairs: np.ndarray, images: int) -> list[list[int]]:
     links = coo_array((np.ones(len(pairs)), tuple(pairs.T)), shape=(images, images))
     _, group_of = connected_components(links, directed=False)
-    shared = np.flatnonzero(np.bincount(group_of) > 1)
-    return [np.flatnonzero(group_of == group).tolist() for group in shared]
+    groups = np.split(np.argsort(group_of, kind="stable"), np.bincount(group_of).cumsum()[:-1])
+    return [group.tolist() for group in groups if len(group) > 1]

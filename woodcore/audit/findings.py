@@ -1,7 +1,7 @@
 """What an audit found, kept until the next one."""
 
 import json
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from woodcore.files import write_atomically
@@ -64,7 +64,7 @@ def audit_file(workspace: Workspace) -> Path:
 
 
 def save_audit(workspace: Workspace, audit: Audit) -> None:
-    write_atomically(audit_file(workspace), json.dumps(asdict(audit)).encode(), durable=False)
+    write_atomically(audit_file(workspace), json.dumps(audit, default=vars).encode(), durable=False)
 
 
 def last_audit(workspace: Workspace) -> Audit | None:

@@ -4,13 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from woodcore.audit.findings import Opinion
+from woodcore.audit.nearest import nearest_others
 from woodcore.catalog.connection import Row
-from woodcore.learning.calibration import FOLDS, fit_temperature
-from woodcore.learning.head import fit_head
+from woodcore.learning.calibration import FOLDS, at_most_enough, fit_temperature
+from woodcore.learning.head import fit_head, in_parts
 from woodcore.learning.recipes import QUICK
 from woodcore.learning.splits import deal_folds
 from woodcore.progress import Progress
@@ -27,36 +29,30 @@ class Neighbourhood:
 
     @classmethod
     def of(cls, directions: Tensor, progress: Progress) -> Neighbourhood:
-        found = []
-        for start in range(0, len(directions), 512):
-            progress("Finding similar images", start, len(directions))
-            likeness = directions[start : start + 512] @ directions.T
-            likeness.diagonal(start).fill_(-2)
-            found.append(likeness.topk(min(NEIGHBOURS, len(directions) - 1)))
-        return cls(
-            directions, torch.cat([f.indices for f in found]), torch.cat([f.values for f in found])
-        )
+        found = nearest_others(directions.numpy(), NEIGHBOURS, "Finding similar images", progress)
+        return cls(directions, *map(torch.from_numpy, found))
 
 
-def form_opinions(
-    images: Sequence[Row], features: Tensor, near: Neighbourhood, progress: Progress
-) -> list[Opinion]:
-    neighbours = [[images[i]["hash"] for i in row] for row in near.nearest.tolist()]
+def form_opinions(images: Sequence[Row], features: Tensor, progress: Progress) -> list[Opinion]:
+    """As yet without their neighbours."""
     teaches = _teachers(images)
     names = sorted({image["taxon"] for image, used in zip(images, teaches, strict=True) if used})
     if len(names) < 2:
-        return [Opinion(None, 0, None, own) for own in neighbours]
+        return [Opinion(None, 0, None, []) for _ in images]
     scores, judged = held_out_scores(images, features, teaches, names, progress)
 
-    genus_of = {image["taxon"]: image["genus"] for image in images}
+    one_of_each = {image["taxon"]: image for image in images}
+    fitting = {
+        taxon: np.array([_fits(image, name, one_of_each[name]["genus"]) for name in names], bool)
+        for taxon, image in one_of_each.items()
+    }
     opinions = []
-    for index, (image, own) in enumerate(zip(images, scores.log_softmax(1), strict=True)):
-        fits = torch.tensor([_fits(image, name, genus_of[name]) for name in names])
-        doubt = None
-        if judged[index] and fits.any() and not fits.all():
-            doubt = float(own[~fits].logsumexp(0) - own[fits].logsumexp(0))
-        best = int((own if doubt is None else own.masked_fill(fits, -torch.inf)).argmax())
-        opinions.append(Opinion(names[best], float(own[best].exp()), doubt, neighbours[index]))
+    for image, row, checked in zip(images, scores.numpy(), judged, strict=True):
+        own, fits, doubt = row - np.logaddexp.reduce(row), fitting[image["taxon"]], None
+        if checked and fits.any() and not fits.all():
+            doubt = float(np.logaddexp.reduce(own[~fits]) - np.logaddexp.reduce(own[fits]))
+        best = int((own if doubt is None else np.where(fits, -np.inf, own)).argmax())
+        opinions.append(Opinion(names[best], float(np.exp(own[best])), doubt, []))
     return opinions
 
 
@@ -96,10 +92,11 @@ def held_out_scores(
         progress("Checking the labels", fold, FOLDS)
         held = folds == fold
         taught = (labels >= 0) & (~held | alone)
-        head = fit_head(features[taught], labels[taught], len(names), QUICK.shrinkage)
-        scores[held] = head(features[held]).detach()
+        head = fit_head(features, labels.where(taught, -1), len(names), QUICK.shrinkage)
+        for part in in_parts(held):
+            scores[part] = head(features[part]).detach()
     checked = (labels >= 0) & ~alone
-    known = checked if checked.any() else labels >= 0
+    known = at_most_enough(checked if checked.any() else labels >= 0)
     independent = sum(count for label, count in pieces.items() if label >= 0 and count > 1)
     scores /= fit_temperature(scores[known], labels[known], max(independent, 1))
     return scores, (~alone).tolist()

@@ -1,7 +1,6 @@
 """Which findings still wait for a person, and what accepting one does."""
 
-import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -64,16 +63,11 @@ def is_audited(image: Row) -> bool:
     return not image["excluded"] and image["mark"] != "exclude"
 
 
-def basis_of(collection: Iterable[Row]) -> str:
-    keys = ("hash", "taxon", "specimen", "disputed")
-    return hashlib.sha256(
-        repr(sorted(repr([i[key] for key in keys]) for i in collection if is_audited(i))).encode()
-    ).hexdigest()
-
-
 def review(workspace: Workspace, audit: Audit) -> Review:
     with connect(workspace) as catalog:
-        collection = {image["hash"]: image for image in images.find(catalog)}
+        named = {image for own in audit.findings for image in (*own.images, *own.evidence)}
+        collection = {image["hash"]: image for image in images.with_hashes(catalog, named)}
+        outdated = images.fingerprint(catalog) != audit.basis
         verdicts = decisions.present(catalog, "finding")
 
     def waits(finding: Finding, image: Row) -> bool:
@@ -94,7 +88,7 @@ def review(workspace: Workspace, audit: Audit) -> Review:
             done = len({image["specimen"] for image in own}) == 1
         if unchanged and not done and any(waits(finding, image) for image in own):
             waiting[finding.check].append(finding)
-    return Review(waiting, collection, basis_of(collection.values()) != audit.basis)
+    return Review(waiting, collection, outdated)
 
 
 def dismiss(draft: Draft, finding: Finding) -> None:

@@ -1,5 +1,6 @@
 """The `woodcore` command. Each command imports what it needs, so that --help is instant."""
 
+import gc
 import io
 import os
 import sys
@@ -14,6 +15,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a name's letters
+    gc.set_threshold(100_000)  # otherwise collecting takes a fifth of the time that imports do
     module, function = arguments.handler.split(":")
     try:
         getattr(import_module(f"woodcore.cli.{module}"), function)(arguments)

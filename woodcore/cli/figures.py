@@ -8,13 +8,14 @@ from typing import Any
 from woodcore.api import Model
 from woodcore.cli.output import open_workspace, show, table
 from woodcore.evaluation.marks import figures_by_mark
-from woodcore.evaluation.results import Evaluation
+from woodcore.evaluation.results import Evaluation, evaluate
+from woodcore.evaluation.sources import SHARED_SITTING, figures_by_source
 from woodcore.jobs.retraining import changes_since
 from woodcore.jobs.runs import finished_run
 from woodcore.screening.trial import CLAIM_TITLES, Trial, answer_titles
 from woodcore.wording import counted, percent
 
-_MOST_CONFUSIONS = 10
+_MOST_CONFUSIONS = _MOST_SOURCES = 10
 
 
 def evaluate_run(arguments: Namespace) -> None:
@@ -34,8 +35,13 @@ def evaluate_run(arguments: Namespace) -> None:
 
 def figures_of(evaluation: Evaluation) -> tuple[dict[str, Any], list[str]]:
     """As JSON, and as lines."""
-    trial = Trial(evaluation)
-    return evaluation.as_json() | trial.as_json(), list(_lines(evaluation, trial))
+    trial, sources = Trial(evaluation), figures_by_source(evaluate(evaluation.run))
+    document = evaluation.as_json() | trial.as_json()
+    document["sources"] = [own.as_json() for own in sources]
+    lines = list(_lines(evaluation, trial))
+    if len(sources) > 1:
+        lines += ["", *(own.sentence() for own in sources[:_MOST_SOURCES]), SHARED_SITTING]
+    return document, lines
 
 
 def _lines(evaluation: Evaluation, trial: Trial) -> Iterator[str]:

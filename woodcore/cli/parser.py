@@ -95,6 +95,9 @@ def build_parser() -> ArgumentParser:
     evaluate.add_argument("--source", metavar="NAME", help="only test images from this source")
     evaluate.add_argument("--by-mark", action="store_true", help="also split by the images' marks")
     audit = command("audit", "auditing:audit", "list doubtful labels, duplicates and poor images")
+    audit.add_argument(
+        "--pixels-only", action="store_true", help="just copies, blur and exposure, in seconds"
+    )
     for verdict in ("accept", "dismiss"):
         audit.add_argument(
             f"--{verdict}", metavar="ID", nargs="+", default=[], help=f"{verdict} these findings"
