@@ -1,19 +1,16 @@
 import streamlit as st
 
-from woodcore.jobs.runs import finished_runs, run_to_identify_with
+from woodcore.jobs.runs import run_to_identify_with
 from woodcore.screening.screener import Screener
 from woodcore.ui.identifying import ask_scale, identify, show_results
-from woodcore.ui.navigation import go_to
+from woodcore.ui.navigation import stop_without_model
 from woodcore.ui.pictures import choose_pictures
 from woodcore.ui.session import current_workspace
 from woodcore.ui.text import notice
 
 workspace = current_workspace()
 st.title("Identify")
-if not finished_runs(workspace):
-    st.write("There is no model to identify with yet.")
-    go_to("Train", "Train a model")
-    st.stop()
+stop_without_model(workspace, "There is no model to identify with yet.")
 
 run = run_to_identify_with(workspace)
 notice(f"With {run.description}. Take pictures as the collection's were taken.", tone="plain")

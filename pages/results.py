@@ -1,9 +1,9 @@
 import streamlit as st
 
 from woodcore.api import Model
-from woodcore.jobs.runs import finished_runs, run_in_use
+from woodcore.jobs.runs import run_in_use
 from woodcore.ui import results
-from woodcore.ui.navigation import go_to
+from woodcore.ui.navigation import stop_without_model
 from woodcore.ui.runs import pick_run, use_button
 from woodcore.ui.session import current_workspace
 from woodcore.ui.tables import class_table
@@ -12,11 +12,7 @@ from woodcore.ui.training import how_it_went
 
 workspace = current_workspace()
 st.title("Results")
-finished = finished_runs(workspace)
-if not finished:
-    st.write("No model has been trained yet.")
-    go_to("Train", "Train a model")
-    st.stop()
+finished = stop_without_model(workspace, "No model has been trained yet.")
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     run = pick_run("Run", finished)
@@ -34,7 +30,7 @@ matrix, classes, mistakes, marks, training = st.tabs(
     ["Confusion matrix", "Each wood", "Mistakes", "By mark", "Training"]
 )
 with matrix:
-    results.matrix(workspace, run, scoring)
+    results.matrix(workspace, evaluation, scoring)
 with classes:
     class_table(scoring, scoring.figures.classes)
 with mistakes:

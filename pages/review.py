@@ -1,7 +1,7 @@
 import streamlit as st
 
 from woodcore.jobs.runs import finished_runs
-from woodcore.ui.navigation import go_to
+from woodcore.ui.navigation import go_to, stop_without_model
 from woodcore.ui.review import atlas, cues, findings, look_alikes
 from woodcore.ui.review.choosing import choose, images_to_review
 from woodcore.ui.session import current_workspace
@@ -27,10 +27,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
             key="review view",
             label_visibility="collapsed",
         )
-if not finished:
-    st.write("There is nothing to review until a model has been trained.")
-    go_to("Train", "Train a model")
-    st.stop()
+stop_without_model(workspace, "There is nothing to review until a model has been trained.")
 
 with st.container(horizontal=True, vertical_alignment="center"):
     chosen = choose(workspace, finished)

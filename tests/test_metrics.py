@@ -9,7 +9,7 @@ from tests.support import manifest_row
 from woodcore.evaluation.metrics import measure
 from woodcore.evaluation.scoring import score
 from woodcore.learning.ranks import summed
-from woodcore.reports.matrix import confusion_figure
+from woodcore.reports.matrix import confusion_figure, most_confused
 
 
 def lineages(*names):
@@ -89,5 +89,7 @@ def test_a_matrix_of_112_classes_keeps_every_label_legible():
     assert [(block.x0, block.x1) for block in layout.shapes] == [
         (n - 0.5, n + 3.5) for n in range(0, 112, 4)
     ]
-    narrowed = confusion_figure(scoring, shares=False, only_confused=True)
+    narrowed = confusion_figure(
+        scoring, np.sort(most_confused(scoring, np.arange(len(scoring.names)))), shares=False
+    )
     assert [list(cell) for cell in narrowed.data[1].customdata] == [[7, 7], [111, 7]]

@@ -71,6 +71,7 @@ def figures(app):
         ("Results", "No model has been trained"),
         ("Review", "nothing to review"),
         ("Compare", "Once two runs have finished"),
+        ("Cameras", "Train a model first"),
         ("Identify", "no model to identify with"),
         ("Cases", "No screening has been kept"),
         ("Reports", "no model to report on"),

@@ -58,7 +58,7 @@ def fill_with_bait(workspace, drawn):
     decide(own, flags.comment_on, image["specimen"], flags.list_flags(own)[0].id, BAIT)
     decide(own, taxa.add_alias, BAIT, taxa.TRADE_NAME, "Khaya")
     model = lab.train()
-    lab.train(seed=1)
+    name_run(own, lab.train(seed=1).run.name, f"{BAIT} again")
     name_run(own, model.run.name, BAIT)
     screener, files = Screener(own, model.run), files_at(own, [str(drawn[0] / "31-0.jpg")])
     (found,) = model.recognise([replace(files[0], path=BAIT)])

@@ -76,4 +76,6 @@ def next_steps(
     if names := worst_first(GENUS_ONLY):
         yield Step(f"Add specimens of {names}", "Or accept the genus, as anatomists often must.")
     if len({row.source for row in folder.manifest}) == 1:
-        yield Step("Add images from the camera used in the field", "A model knows only its own.")
+        yield Step(
+            "Add images from the camera used in the field", "The Cameras page asks for a few."
+        )

@@ -7,6 +7,7 @@ from woodcore.reports.report import Report
 from woodcore.reports.spreadsheets import as_csv, as_csv_zip, as_xlsx, file_name
 
 SUFFIXES = (".html", ".xlsx", ".zip")
+_ROWS_ON_A_PAGE = 120
 
 
 def report_file(report: Report, suffix: str) -> bytes:
@@ -18,7 +19,9 @@ def report_file(report: Report, suffix: str) -> bytes:
     if suffix != ".html":
         raise WoodcoreError(f"A report is written as {', '.join(SUFFIXES)}.")
     downloads = {table.title: (file_name(table), as_csv(table)) for table in tables}
-    return render("report.html", report=report, csv=downloads, xlsx=as_xlsx(tables)).encode()
+    return render(
+        "report.html", report=report, csv=downloads, most=None, xlsx=as_xlsx(tables)
+    ).encode()
 
 
 def summary_html(report: Report) -> str:
@@ -26,4 +29,4 @@ def summary_html(report: Report) -> str:
 
 
 def section_html(report: Report, section: Section) -> str:
-    return render("section.html", report=report, section=section, csv={})
+    return render("section.html", report=report, section=section, csv={}, most=_ROWS_ON_A_PAGE)

@@ -13,17 +13,24 @@ from woodcore.evaluation.scoring import Scoring
 _SCALE = [(0, "#EB7F2B"), (0.499, "#FBD3AC"), (0.501, "#3F83B0"), (1, "#083F66")]
 _GRID = "#ECE6DA"
 _LONGEST_LABEL = 34
-FITS_ON_SCREEN = 50
+FITS_ON_SCREEN, MOST_DRAWN = 50, 120
 
 
-def confusion_figure(scoring: Scoring, *, shares: bool, only_confused: bool = False) -> go.Figure:
+def most_confused(scoring: Scoring, among: np.ndarray) -> np.ndarray:
+    """Those of these places in `scoring.names` that have a part in any mistake, the worst first."""
+    wrong, size = scoring.truth != scoring.predicted, len(scoring.names)
+    parts = np.bincount(np.r_[scoring.truth[wrong], scoring.predicted[wrong]], minlength=size)[
+        among
+    ]
+    return among[np.argsort(-parts, kind="stable")][: np.count_nonzero(parts)]
+
+
+def confusion_figure(
+    scoring: Scoring, shown: np.ndarray | None = None, *, shares: bool
+) -> go.Figure:
     """Each point of the second trace carries its cell's indices in `scoring.names`."""
-    every = scoring.matrix
-    mistakes = every - np.diag(every.diagonal())
-    involved = mistakes.any(0) | mistakes.any(1)
-    shown = np.flatnonzero(involved) if only_confused else np.arange(len(every))
-    counts = every[np.ix_(shown, shown)]
-    totals = counts.sum(1)
+    shown = np.arange(len(scoring.names)) if shown is None else shown
+    counts, totals = scoring.matrix[np.ix_(shown, shown)], scoring.matrix[shown].sum(1)
     row_shares = counts / totals.clip(1)[:, None]
     right = np.eye(len(shown), dtype=bool)
     depth = row_shares if shares else counts / max(counts.max(), 1)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -46,8 +47,7 @@ class Tally:
 def in_collection(workspace: Workspace, docket: Docket) -> Docket:
     """A run keeps images whose import has been undone, but nothing can be said of them."""
     with connect(workspace) as catalog:
-        held = images.with_hashes(catalog, (case.image for case in docket.cases))
-    hashes = {image["hash"] for image in held}
+        hashes = images.held_among(catalog, (case.image for case in docket.cases))
     return replace(docket, cases=tuple(case for case in docket.cases if case.image in hashes))
 
 
@@ -79,6 +79,7 @@ def of_images(
     return Docket(title, run.name, rank, tuple(cases))
 
 
+@lru_cache(maxsize=4)
 def classes_of_taxa(run: Run, rank: str) -> dict[str | None, str]:
     """The run's name at `rank` for each taxon of its images. It may be a group's."""
     return {row.taxon: row.name_at(rank) for row in run.folder.manifest}

@@ -7,6 +7,7 @@ import streamlit as st
 
 from woodcore.audit.findings import CHECKS, Audit, Finding, audit_file, last_audit
 from woodcore.audit.reviewing import ACCEPTING, Review, accept, accept_groups, dismiss, review
+from woodcore.catalog.memory import until_changed
 from woodcore.curation.dealing import deal_afresh
 from woodcore.jobs.runs import Run, run_in_use
 from woodcore.loading import loading_library
@@ -34,6 +35,13 @@ def _read(root: Path, written: int) -> Audit | None:
     return last_audit(Workspace(root))
 
 
+@until_changed(1)
+def _review(workspace: Workspace, written: int) -> Review:
+    audit = _read(workspace.root, written)
+    assert audit
+    return review(workspace, audit)
+
+
 def audit_button(workspace: Workspace, *, primary: bool) -> None:
     explained = "Runs the audit, which also suggests names and finds similar images."
     if st.button(
@@ -42,7 +50,7 @@ def audit_button(workspace: Workspace, *, primary: bool) -> None:
         with expected_failures():
             with progress_bar() as progress:
                 progress("Starting", 0, 1)
-                with loading_library:  # the other pages need no torch
+                with loading_library:  # the other pages need no OpenCV
                     from woodcore.audit.running import run_audit
 
                 run_audit(workspace, progress)
@@ -58,7 +66,7 @@ def findings(bench: Bench) -> None:
         )
         audit_button(bench.workspace, primary=True)
         return
-    found = review(bench.workspace, audit)
+    found = _review(bench.workspace, audit_file(bench.workspace).stat().st_mtime_ns)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.write(
             " · ".join(f"{CHECKS[check]}: {len(own):,}" for check, own in found.waiting.items())

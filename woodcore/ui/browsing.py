@@ -15,6 +15,8 @@ from woodcore.ui.text import expected_failures
 from woodcore.vocabulary import FILTERS
 from woodcore.workspace import Workspace
 
+MOST_OFFERED = 2000
+"""A longer list of choices is slow to draw, so the rest are typed."""
 _MOST_DISPUTES_SHOWN = 10
 
 
@@ -32,7 +34,8 @@ def filter_boxes(
     for place, (name, chosen) in zip(places, chosen_filters(key).items(), strict=True):
         place.selectbox(
             "Species" if name == "taxon" else name.capitalize(),
-            sorted({*choices[name], chosen} - {None}, key=str),
+            sorted({*choices[name][:MOST_OFFERED], chosen} - {None}, key=str),
+            accept_new_options=len(choices[name]) > MOST_OFFERED,
             index=None,
             placeholder="All",
             key=f"{key} {name}",
@@ -53,7 +56,8 @@ def field_boxes(workspace: Workspace, fields: Sequence[str]) -> None:
         name = st.selectbox("Field from a sheet", fields, key="filter field", **options)
         if name:
             values = values_of_field(workspace, name)
-            st.selectbox("Its value", values, key=f"filter by {name}", **options)
+            options["accept_new_options"] = len(values) > MOST_OFFERED
+            st.selectbox("Its value", values[:MOST_OFFERED], key=f"filter by {name}", **options)
 
 
 def family_editor(workspace: Workspace, taxa: Sequence[Row]) -> None:

@@ -11,6 +11,7 @@ from woodcore.access.roles import Right
 from woodcore.collection.browsing import is_empty
 from woodcore.errors import WoodcoreError
 from woodcore.files import BUNDLE
+from woodcore.jobs.runs import Run, finished_runs
 from woodcore.ui.account import show_account
 from woodcore.ui.entrance import provider
 from woodcore.ui.session import SignedOut, current_workspace, demo_switch, forget_other_workspace
@@ -28,6 +29,7 @@ PAGES = {
     "Results": ("results.py", "grid_on"),
     "Review": ("review.py", "troubleshoot"),
     "Compare": ("compare.py", "compare_arrows"),
+    "Cameras": ("cameras.py", "photo_camera"),
     "Identify": ("identify.py", "search"),
     "Cases": ("cases.py", "folder_open"),
     "Reports": ("reports.py", "summarize"),
@@ -39,6 +41,7 @@ _NEEDS: dict[str, Right] = {
     "Import": "curate",
     "Annotate": "annotate",
     "Train": "train",
+    "Cameras": "train",
     "Identify": "screen",
     "Administration": "administer",
 }
@@ -83,6 +86,15 @@ def stop_if_empty(workspace: Workspace) -> None:
         st.write("The collection is empty. Import some images first.")
         go_to("Import", "Import images")
         st.stop()
+
+
+def stop_without_model(workspace: Workspace, why: str) -> list[Run]:
+    """Returns the finished runs, oldest first."""
+    if not (finished := finished_runs(workspace)):
+        st.write(why)
+        go_to("Train", "Train a model")
+        st.stop()
+    return finished
 
 
 def show_current_page() -> None:

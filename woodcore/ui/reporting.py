@@ -1,20 +1,28 @@
 """The parts of the Reports page."""
 
 import io
+from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
 
+from woodcore.catalog.memory import until_changed
 from woodcore.jobs.runs import Run
 from woodcore.loading import loading_library
 from woodcore.reports.documents import report_file, section_html, summary_html
 from woodcore.reports.rendering import render
-from woodcore.reports.report import Report
+from woodcore.reports.report import Report, build_report
 from woodcore.ui.progress import progress_bar
 from woodcore.ui.text import expected_failures, notice
 from woodcore.workspace import Workspace
 
 _FILES = {".html": "Report to print", ".xlsx": "Tables as xlsx", ".zip": "Tables as CSV"}
+
+
+@until_changed(2)
+def report_on(workspace: Workspace, run: Run, finished: Sequence[Run]) -> Report:
+    """Its history has the other `finished` runs, so a new one outdates it."""
+    return build_report(workspace, run)
 
 
 def downloads(report: Report) -> None:

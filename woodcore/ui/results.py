@@ -1,19 +1,20 @@
 """The parts of the Results page."""
 
+from functools import partial
+
 import streamlit as st
 
 from woodcore.api import Lab
-from woodcore.curation.deciding import current_version
 from woodcore.curation.marking import archetypes_of_classes
 from woodcore.evaluation.marks import figures_by_mark
 from woodcore.evaluation.metrics import Figures
 from woodcore.evaluation.results import Evaluation
 from woodcore.evaluation.scoring import Scoring
-from woodcore.jobs.retraining import changes_since, quick_again
+from woodcore.jobs.retraining import changes_since, same_again
 from woodcore.jobs.runs import Run
-from woodcore.reports.matrix import FITS_ON_SCREEN, confusion_figure
 from woodcore.review.cases import of_cell
 from woodcore.ui.gallery import archetype_gallery, paged_gallery, run_tile
+from woodcore.ui.matrix import draw_matrix, forget_selection
 from woodcore.ui.navigation import page
 from woodcore.ui.review.entry import review_button
 from woodcore.ui.tables import table
@@ -29,7 +30,7 @@ _MEANINGS = {
     "F1": "Precision and recall in one figure. Every wood counts equally.",
 }
 _CELL_PAGE = 24
-_MOST_CLASSES_DRAWN = 300
+_MOST_MISTAKES_LISTED = 300
 
 
 def choose_rank(evaluation: Evaluation) -> Scoring:
@@ -69,42 +70,9 @@ def headline(figures: Figures, *, unnumbered: bool) -> None:
     )
 
 
-def matrix(workspace: Workspace, run: Run, scoring: Scoring) -> None:
+def matrix(workspace: Workspace, evaluation: Evaluation, scoring: Scoring) -> None:
     """The chart, and the images of the cell that was clicked."""
-    confused = {name for c in scoring.confusions() for name in (c.truth, c.predicted)}
-    too_many = len(scoring.names) > _MOST_CLASSES_DRAWN
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        unit = st.segmented_control(
-            "Show",
-            ["Counts", "Row shares"],
-            default="Counts",
-            required=True,
-            label_visibility="collapsed",
-        )
-        only_confused = st.toggle("Only woods with mistakes", too_many, disabled=not confused)
-    outlined = {"species": " Outlines mark genera.", "genus": " Outlines mark families."}
-    st.caption(
-        "Blue is right and orange is a mistake. **Click a cell to see its images.**"
-        + outlined.get(scoring.rank, "")
-        + (" Scroll sideways for the rest." if len(scoring.names) > FITS_ON_SCREEN else "")
-    )
-    figure = confusion_figure(
-        scoring, shares=unit == "Row shares", only_confused=only_confused and bool(confused)
-    )
-    with st.container(key="matrix"):
-        event = st.plotly_chart(
-            figure,
-            # A new key forgets the selection, so that the same cell can be opened again.
-            key=f"matrix {st.session_state.get('cells closed', 0)}",
-            width=figure.layout.width,
-            theme=None,
-            on_select="rerun",
-            selection_mode="points",
-            config={"displayModeBar": False},
-        )
-    if points := event.selection.points:
-        truth, predicted = (scoring.names[index] for index in points[0]["customdata"])
-        _open_cell(workspace, run, scoring, truth, predicted)
+    draw_matrix(evaluation, scoring, partial(_open_cell, workspace, evaluation.run, scoring))
 
 
 def mistakes(workspace: Workspace, run: Run, scoring: Scoring) -> None:
@@ -115,17 +83,13 @@ def mistakes(workspace: Workspace, run: Run, scoring: Scoring) -> None:
         return
     chosen = st.selectbox(
         "Mistake, commonest first",
-        confusions,
+        confusions[:_MOST_MISTAKES_LISTED],
         format_func=lambda c: f"{c.truth} taken for {c.predicted} ({counted(c.images, 'image')})",
     )
     _cell_images(workspace, run, scoring, chosen.truth, chosen.predicted, "listed")
 
 
-def _forget_selection() -> None:
-    st.session_state["cells closed"] = st.session_state.get("cells closed", 0) + 1
-
-
-@st.dialog("Images in this cell", width="large", on_dismiss=_forget_selection)
+@st.dialog("Images in this cell", width="large", on_dismiss=forget_selection)
 def _open_cell(
     workspace: Workspace, run: Run, scoring: Scoring, truth: str, predicted: str
 ) -> None:
@@ -171,16 +135,11 @@ def by_mark(workspace: Workspace, scoring: Scoring) -> None:
 
 
 def offer_retraining(workspace: Workspace, run: Run) -> None:
-    if changes := _changes(workspace, run.name, current_version(workspace), run):
+    if changes := changes_since(workspace, run):
         with st.container(horizontal=True, vertical_alignment="center"):
             notice(changes, tone="warning")
             if st.button(
-                "Retrain", type="primary", help="With the quick recipe, from cached features."
+                "Retrain", type="primary", help="From cached features, without fine-tuning."
             ):
-                Lab(workspace).train(detach=True, **vars(quick_again(run)))
+                Lab(workspace).train(detach=True, **vars(same_again(run)))
                 st.switch_page(page("Train"))
-
-
-@st.cache_data(show_spinner=False, max_entries=64)
-def _changes(workspace: Workspace, name: str, version: int, _run: Run) -> str | None:
-    return changes_since(workspace, _run)

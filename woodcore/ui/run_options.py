@@ -12,6 +12,7 @@ from woodcore.jobs.options import TrainOptions
 from woodcore.jobs.runs import Run
 from woodcore.learning.recipes import RECIPES, Recipe
 from woodcore.learning.settings import Setting, settings_of
+from woodcore.ui.browsing import MOST_OFFERED
 from woodcore.ui.text import typed_path
 from woodcore.vocabulary import KINDS, PLANES, RANKS, RUN_FILTERS, UNKNOWN_FAMILY
 from woodcore.workspace import Workspace
@@ -37,7 +38,10 @@ def choose_images(
         rank = rank or columns[2].selectbox("Learn to tell apart each", RANKS)
         filters = {
             name: column.multiselect(
-                "Species" if name == "taxon" else name.capitalize(), names[name], placeholder="All"
+                "Species" if name == "taxon" else name.capitalize(),
+                names[name][:MOST_OFFERED],
+                placeholder="All",
+                accept_new_options=len(names[name]) > MOST_OFFERED,
             )
             for name, column in zip(RUN_FILTERS, st.columns(len(RUN_FILTERS)), strict=True)
         }

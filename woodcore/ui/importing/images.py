@@ -1,6 +1,6 @@
 """Adding images: choosing them, the preview, and saving."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import partial
 
 import streamlit as st
@@ -40,7 +40,7 @@ def add_images(bench: Bench) -> None:
     st.write("Woodcore keeps its own copy of each image. Your files are never changed.")
     examined = None
     with expected_failures():
-        examined = _choose_images(bench.workspace)
+        examined = choose_images(bench.workspace)
     if examined is None:
         choose_sheet(_SHEET)
         return
@@ -51,11 +51,11 @@ def add_images(bench: Bench) -> None:
     st.header("What Woodcore understood", anchor=False)
     summary = st.container()
     run = partial(lab.import_images, examined, sheet)
-    if not (offered := _with_offers(partial(run, dry_run=True), options)):
+    if not (offered := with_offers(partial(run, dry_run=True), options)):
         return
     plan, options = offered
     with summary:
-        _show_summary(plan)
+        show_summary(plan)
     saving = st.container()
     taxa_table(plan.taxa())
     if saving.button("Save to the collection", type="primary"):
@@ -77,7 +77,7 @@ def _fits(lab: Lab, examined: Examined, file: SourceFile) -> bool:
     return True
 
 
-def _choose_images(workspace: Workspace) -> Examined | None:
+def choose_images(workspace: Workspace) -> Examined | None:
     """The chosen files, read once and kept until the choice changes."""
     way = st.radio("Where are the images?", _WAYS, horizontal=True)
     typed, uploads = "", []
@@ -134,8 +134,8 @@ def _choose_options(examined: Examined) -> ImportKeywords:
     }
 
 
-def _with_offers(
-    preview: Callable[..., Imported], options: ImportKeywords
+def with_offers(
+    preview: Callable[..., Imported], options: ImportKeywords, as_spelt: Container[str] = ()
 ) -> tuple[ImportPlan, ImportKeywords] | None:
     """After the person has accepted or declined what Woodcore offers to change."""
     try:
@@ -149,13 +149,14 @@ def _with_offers(
     if matches := accepted_slips(plan.slips):
         options["matches"] = matches
         plan = preview(**options).plan
-    if renames := accepted(plan.spellings, "Is {} a slip for {}?", "Yes, correct it"):
+    spellings = {old: new for old, new in plan.spellings.items() if old not in as_spelt}
+    if renames := accepted(spellings, "Is {} a slip for {}?", "Yes, correct it"):
         options["renames"] = renames
         plan = preview(**options).plan
     return plan, options
 
 
-def _show_summary(plan: ImportPlan) -> None:
+def show_summary(plan: ImportPlan) -> None:
     notice(plan.summary())
     notice(*plan.notes, tone="warning")
     if plan.skipped:
