@@ -68,9 +68,19 @@ def test_a_map_lies_on_the_upright_picture(planted, explain):
 
 def test_a_contrast_shows_what_speaks_for_one_wood_only(planted, explain):
     marked = plant(wood(), np.random.default_rng(0))
-    for_marked = explain(marked.content, "--taxon", MARKED, "--against", PLAIN)[1]
-    for_plain = explain(marked.content, "--taxon", PLAIN, "--against", MARKED)[1]
-    assert marked.heat_on_marks(for_marked)[0] > 3 > 1 > marked.heat_on_marks(for_plain)[0]
+
+    def heats(*options):
+        maps = (
+            explain(marked.content, "--taxon", taxon, "--against", against, *options)[1]
+            for taxon, against in ((MARKED, PLAIN), (PLAIN, MARKED))
+        )
+        return [marked.heat_on_marks(own)[0] for own in maps]
+
+    for_marked, for_plain = heats("--method", "centred")
+    assert for_marked > 3 > 1 > for_plain
+    # The default matches the mark with its rivals' marks, which leaves it about the mean heat of 1.
+    for_marked, for_plain = heats()
+    assert for_marked > 3 * max(1, for_plain) and for_plain < 1.5
 
 
 def test_deletion_tells_a_true_map_from_a_misplaced_one(planted, explain):
