@@ -1,31 +1,36 @@
 """From a key press to the frame that shows the next image, as Chromium measures it.
 
-python benchmarks/annotating.py FOLDER [SECONDS_BETWEEN_KEYS]
+python -m benchmarks.annotating FOLDER [SECONDS_BETWEEN_KEYS]
 """
 
 import json
-import shutil
-import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from statistics import median, quantiles
 
-from playwright.sync_api import Error, Page, expect, sync_playwright
+from playwright.sync_api import Page, expect
+
+from benchmarks.commands import chromium, dashboard, woodcore
 
 KEYS = 200
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
-def press_keys(page: Page, url: str, pause: float) -> dict[str, float]:
-    for _ in range(100):
-        with suppress(Error):  # the server is still starting
+@contextmanager
+def viewer_on(folder: Path) -> Iterator[Page]:
+    with tempfile.TemporaryDirectory() as place:
+        woodcore(workspace := Path(place), "import", folder)
+        with dashboard(workspace) as url, chromium() as page:
             page.goto(f"{url}/annotate")
-            break
-        time.sleep(0.3)
-    expect(page.locator(".status")).to_contain_text("Image 1 of", timeout=120_000)
-    time.sleep(2)
+            expect(page.locator(".status")).to_contain_text("Image 1 of", timeout=120_000)
+            time.sleep(2)
+            yield page
+
+
+def press_keys(page: Page, pause: float) -> dict[str, float]:
     started = time.monotonic()
     for number in range(KEYS):
         time.sleep(max(0, started + pause * number - time.monotonic()))
@@ -43,23 +48,6 @@ def press_keys(page: Page, url: str, pause: float) -> dict[str, float]:
     }
 
 
-def main(folder: str, pause: str = "0.25") -> None:
-    with tempfile.TemporaryDirectory() as workspace, sync_playwright() as playwright:
-        command = [sys.executable, "-m", "woodcore", "--workspace", workspace, "--json"]
-        subprocess.run([*command, "import", folder], stdout=subprocess.DEVNULL, check=True)
-        serve = [*command, "serve", "--port", "0", "--no-browser"]
-        with subprocess.Popen(serve, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                assert server.stdout
-                url = json.loads("".join(iter(server.stdout.readline, "}\n")) + "}")["url"]
-                browser = playwright.chromium.launch(
-                    executable_path=shutil.which("chromium"), args=QUIET
-                )
-                page = browser.new_page(viewport={"width": 1440, "height": 900})
-                print(json.dumps(press_keys(page, url, float(pause))))
-            finally:
-                server.terminate()
-
-
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    with viewer_on(Path(sys.argv[1])) as viewer:
+        print(json.dumps(press_keys(viewer, float((*sys.argv, "0.25")[2]))))

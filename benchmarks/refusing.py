@@ -1,6 +1,6 @@
 """What `woodcore identify` answers on woods, cameras and things that a model has not learnt.
 
-    python benchmarks/refusing.py DATA [--workspace FOLDER] [--recipe NAME] [--no-substitutes]
+    python -m benchmarks.refusing DATA [--workspace FOLDER] [--recipe NAME] [--no-substitutes]
 
 DATA holds swfu21, lamia44 and board-faces. Every figure comes through the command line's own entry.
 """
@@ -20,9 +20,8 @@ from matplotlib.cbook import get_sample_data
 from PIL import Image, ImageDraw
 from sklearn.datasets import load_sample_images
 
+from benchmarks.swfu import is_wrong, wood_of
 from woodcore.cli import main
-from woodcore.collection.genera import timber_genera
-from woodcore.collection.names import parse_taxon
 from woodcore.learning.run_folder import RunFolder
 
 NOMINAL_SCALE = 20  # the true one is unknown, and only ratios matter here
@@ -52,16 +51,7 @@ class Bench:
     def answers(self, run: RunFolder, *words: object) -> list[tuple[str, str | None]]:
         """With the wood that each picture's folder names."""
         results = self.run("identify", *words, "--run", run.path.name)
-        return [(_wood_of(Path(own["file"])), own["answer"]) for own in results if own["top"]]
-
-
-def _wood_of(file: Path) -> str:
-    taxon = parse_taxon(file.parent.name, timber_genera())
-    return taxon.name if taxon else ""
-
-
-def is_wrong(wood: str, answer: str | None) -> bool:
-    return answer not in (None, wood, wood.split()[0])
+        return [(wood_of(Path(own["file"])), own["answer"]) for own in results if own["top"]]
 
 
 def show(what: str, chosen: list[bool]) -> None:
@@ -102,7 +92,7 @@ def rescaled(bench: Bench, run: RunFolder, scratch: Path) -> None:
             view.save(folder / f"{row.hash}.png", compress_level=1)
         for told in ((), ("--um-per-px", scale)):
             results = bench.run("identify", scratch / name, "--run", run.path.name, *told)
-            woods = [(_wood_of(Path(own["file"])), own) for own in results]
+            woods = [(wood_of(Path(own["file"])), own) for own in results]
             title = (
                 f"A {name} view {'with' if told else 'without'} its scale, the first guess right"
             )

@@ -20,8 +20,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
 from sklearn.preprocessing import StandardScaler
 
+from woodcore.audit.judging import quick_features
 from woodcore.audit.opinions import held_out_scores
-from woodcore.audit.running import quick_features, run_audit
+from woodcore.audit.running import run_audit
 from woodcore.collection.browsing import list_images
 from woodcore.collection.examining import examine_source
 from woodcore.collection.importing import save_import
