@@ -9,10 +9,9 @@ from woodcore.ui.text import expected_failures, notice
 
 workspace = current_workspace()
 st.title("Cameras")
-newest = stop_without_model(workspace, "Train a model first. Then you can teach it other cameras.")[
-    -1
-]
-runs, in_use = list_runs(workspace), run_in_use(workspace)
+runs = list_runs(workspace)
+finished = stop_without_model(runs, "Train a model first. Then you can teach it other cameras.")
+newest, in_use = finished[-1], run_in_use(workspace)
 
 with st.container():
     if active := [run for run in runs if run.active]:

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from woodcore.jobs.runs import run_to_identify_with
+from woodcore.jobs.runs import list_runs, run_to_identify_with
 from woodcore.screening.screener import Screener
 from woodcore.ui.identifying import ask_scale, identify, show_results
 from woodcore.ui.navigation import stop_without_model
@@ -10,7 +10,7 @@ from woodcore.ui.text import notice
 
 workspace = current_workspace()
 st.title("Identify")
-stop_without_model(workspace, "There is no model to identify with yet.")
+stop_without_model(list_runs(workspace), "There is no model to identify with yet.")
 
 run = run_to_identify_with(workspace)
 notice(f"With {run.description}. Take pictures as the collection's were taken.", tone="plain")

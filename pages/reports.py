@@ -1,6 +1,6 @@
 import streamlit as st
 
-from woodcore.jobs.runs import run_in_use
+from woodcore.jobs.runs import list_runs, run_in_use
 from woodcore.ui.navigation import stop_without_model
 from woodcore.ui.reporting import downloads, report_on, show_report
 from woodcore.ui.runs import pick_run
@@ -8,7 +8,7 @@ from woodcore.ui.session import current_workspace
 
 workspace = current_workspace()
 st.title("Reports")
-finished = stop_without_model(workspace, "There is no model to report on yet.")
+finished = stop_without_model(list_runs(workspace), "There is no model to report on yet.")
 
 in_use = run_in_use(workspace) or finished[-1]
 with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from woodcore.api import Model
-from woodcore.jobs.runs import run_in_use
+from woodcore.jobs.runs import list_runs, run_in_use
 from woodcore.ui import results
 from woodcore.ui.navigation import stop_without_model
 from woodcore.ui.runs import pick_run, use_button
@@ -12,7 +12,7 @@ from woodcore.ui.training import how_it_went
 
 workspace = current_workspace()
 st.title("Results")
-finished = stop_without_model(workspace, "No model has been trained yet.")
+finished = stop_without_model(list_runs(workspace), "No model has been trained yet.")
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     run = pick_run("Run", finished)

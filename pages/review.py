@@ -27,7 +27,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
             key="review view",
             label_visibility="collapsed",
         )
-stop_without_model(workspace, "There is nothing to review until a model has been trained.")
+stop_without_model(finished, "There is nothing to review until a model has been trained.")
 
 with st.container(horizontal=True, vertical_alignment="center"):
     chosen = choose(workspace, finished)

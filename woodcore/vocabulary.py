@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 RANKS = ("species", "genus", "family")
+RANK_PLURALS = {"species": "species", "genus": "genera", "family": "families"}
 SPLITS = ("train", "validation", "test")
 PLANES = ("transverse", "radial", "tangential")
 KINDS = ("macroscopic", "microscopic")

@@ -3,7 +3,7 @@
 Every write that the view depends on ends with one of these, in the same transaction.
 """
 
-import duckdb
+from woodcore.catalog.connection import Connection, listed_in
 
 _MOST_ONE_BY_ONE = 200
 KINDS = ("filing", "determination", "split", "property", "scale")
@@ -14,11 +14,11 @@ _EVER_FILED = """(
 )"""
 
 
-def refresh(connection: duckdb.DuckDBPyConnection) -> None:
+def refresh(connection: Connection) -> None:
     connection.execute("DELETE FROM catalogued; INSERT INTO catalogued FROM to_catalogue")
 
 
-def refresh_after(connection: duckdb.DuckDBPyConnection, decision: str) -> None:
+def refresh_after(connection: Connection, decision: str) -> None:
     """Only the specimens that it can have changed, by being made or undone."""
     query = f"SELECT kind, subject FROM facts WHERE decision = ? AND kind IN {KINDS}"
     facts = connection.execute(query, [decision]).fetchall()
@@ -44,10 +44,7 @@ def refresh_after(connection: duckdb.DuckDBPyConnection, decision: str) -> None:
     connection.execute("RESET VARIABLE only_images")
 
 
-def _filed(
-    connection: duckdb.DuckDBPyConnection, wanted: str, given: str, values: list[str]
-) -> list[str]:
-    query = (
-        f"SELECT DISTINCT {wanted} FROM {_EVER_FILED} WHERE {given} IN (SELECT unnest(?::TEXT[]))"
-    )
-    return [value for (value,) in connection.execute(query, [values]).fetchall()]
+def _filed(connection: Connection, wanted: str, given: str, values: list[str]) -> list[str]:
+    among, listed = listed_in(given, values)
+    query = f"SELECT DISTINCT {wanted} FROM {_EVER_FILED} WHERE {among}"
+    return [value for (value,) in connection.execute(query, listed).fetchall()]

@@ -15,7 +15,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a name's letters
-    gc.set_threshold(100_000)  # otherwise collecting takes a fifth of the time that imports do
+    gc.set_threshold(100_000)  # or collections keep interrupting the large imports
     module, function = arguments.handler.split(":")
     try:
         getattr(import_module(f"woodcore.cli.{module}"), function)(arguments)

@@ -12,6 +12,7 @@ from woodcore.errors import WoodcoreError
 from woodcore.jobs.status import ACTIVE, PREFIX, Status, read_status, run_folders
 from woodcore.learning.journal import Journal, read_journal
 from woodcore.learning.run_folder import RunFolder
+from woodcore.vocabulary import RANK_PLURALS
 from woodcore.wording import counted
 from woodcore.workspace import Workspace
 
@@ -43,8 +44,7 @@ class Run:
     def description(self) -> str:
         """It may hold a person's words, so show it as plain text."""
         settings = self.folder.settings
-        plural = {"species": "species", "genus": "genera", "family": "families"}[settings.rank]
-        woods = counted(len(settings.classes), settings.rank, plural)
+        woods = counted(len(settings.classes), settings.rank, RANK_PLURALS[settings.rank])
         return " · ".join(filter(None, (self.title, self.given_name, self.recipe_title, woods)))
 
     @property

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from woodcore.collection.reader import read_image
+from woodcore.learning.augmentation import LUMA
 from woodcore.learning.framing import Framing
 from woodcore.learning.networks import Features
 
@@ -21,13 +21,12 @@ _JITTER, _MOST_NOISE = 0.15, 0.3
 # In shares of the side. Detail finer than this differs between lenses, and coarser is lighting.
 _FINEST, _COARSEST = 1 / 123, 1 / 8
 _DECODED = Framing(448, 448, "whole")
-_LUMA = (0.299, 0.587, 0.114)
 
 
 def zoomed_views(content: bytes, network: Features) -> Tensor:
     """One for each of ZOOMS, placed, turned and lit by a chance that the file itself seeds."""
     chance, side = np.random.default_rng(zlib.crc32(content)), _side(network)
-    grey = _grey(_DECODED.resize(read_image(content, _DECODED.height)))
+    grey = _grey(_DECODED.decode(content))
     frames = torch.tensor(np.stack([_frame(zoom, grey.shape, chance) for zoom in ZOOMS])).float()
     grid = functional.affine_grid(frames, [len(ZOOMS), 1, 2 * side, 2 * side], align_corners=False)
     views = functional.grid_sample(
@@ -57,7 +56,7 @@ def _side(network: Features) -> int:
 
 
 def _grey(pixels: np.ndarray) -> Tensor:
-    return torch.from_numpy(pixels).float() @ torch.tensor(_LUMA) / 255
+    return torch.from_numpy(pixels).float() @ torch.tensor(LUMA) / 255
 
 
 def _frame(zoom: float, shape: tuple[int, ...], chance: np.random.Generator) -> np.ndarray:

@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn.functional import affine_grid, grid_sample
 
 DRAWS = 7
-_LUMA = (0.299, 0.587, 0.114)
+LUMA = (0.299, 0.587, 0.114)
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ AUGMENTATIONS = {
 
 def _grey(pixels: Tensor) -> Tensor:
     red, green, blue = pixels.split(1, 1)
-    return _LUMA[0] * red + _LUMA[1] * green + _LUMA[2] * blue
+    return LUMA[0] * red + LUMA[1] * green + LUMA[2] * blue
 
 
 def _hue_turned(pixels: Tensor, angles: Tensor) -> Tensor:

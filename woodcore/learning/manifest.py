@@ -62,7 +62,7 @@ def read_manifest(path: Path) -> list[ManifestRow]:
     with path.open(encoding="utf-8", newline="") as table:
         for record in csv.DictReader(table):
             provisional = record.pop("provisional") == "True"
-            # Most cells repeat, and one copy of each halves a large manifest's memory.
+            # Most cells repeat, so one copy of each is kept.
             cells = {name: sys.intern(cell.removeprefix("'")) for name, cell in record.items()}
             rows.append(ManifestRow(**cells, provisional=provisional))
     return rows

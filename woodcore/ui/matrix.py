@@ -8,9 +8,7 @@ import streamlit as st
 from woodcore.evaluation.results import Evaluation
 from woodcore.evaluation.scoring import Scoring
 from woodcore.reports.matrix import FITS_ON_SCREEN, MOST_DRAWN, confusion_figure, most_confused
-from woodcore.vocabulary import RANKS
-
-_PLURALS = {"species": "species", "genus": "genera", "family": "families"}
+from woodcore.vocabulary import RANK_PLURALS, RANKS
 
 
 def draw_matrix(
@@ -32,9 +30,10 @@ def draw_matrix(
     if cut:
         shown = np.array([*dict.fromkeys([*confused, *shown])][:FITS_ON_SCREEN])
     outlined = {"species": " Outlines mark genera.", "genus": " Outlines mark families."}
-    seen = "its images" if drawn is scoring else f"its {_PLURALS[scoring.rank]}"
+    seen = "its images" if drawn is scoring else f"its {RANK_PLURALS[scoring.rank]}"
     st.caption(
-        f"These are the {len(shown)} most confused of {len(among):,} {_PLURALS[drawn.rank]}. " * cut
+        f"These are the {len(shown)} most confused of {len(among):,} {RANK_PLURALS[drawn.rank]}. "
+        * cut
         + f"Blue is right and orange is a mistake. **Click a cell to see {seen}.**"
         + outlined.get(drawn.rank, "")
         + " Scroll sideways for the rest." * (len(shown) > FITS_ON_SCREEN)
@@ -83,7 +82,7 @@ def _level(evaluation: Evaluation, scoring: Scoring) -> tuple[Scoring, np.ndarra
         return scoring, np.arange(len(scoring.names)), key
     above = evaluation.at(RANKS[RANKS.index(scoring.rank) + 1])
     opened = st.multiselect(
-        f"Open {_PLURALS[above.rank]}",
+        f"Open {RANK_PLURALS[above.rank]}",
         above.names,
         key=key,
         placeholder=f"Open a {above.rank}",

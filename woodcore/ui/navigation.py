@@ -11,7 +11,7 @@ from woodcore.access.roles import Right
 from woodcore.collection.browsing import is_empty
 from woodcore.errors import WoodcoreError
 from woodcore.files import BUNDLE
-from woodcore.jobs.runs import Run, finished_runs
+from woodcore.jobs.runs import Run
 from woodcore.ui.account import show_account
 from woodcore.ui.entrance import provider
 from woodcore.ui.session import SignedOut, current_workspace, demo_switch, forget_other_workspace
@@ -88,9 +88,9 @@ def stop_if_empty(workspace: Workspace) -> None:
         st.stop()
 
 
-def stop_without_model(workspace: Workspace, why: str) -> list[Run]:
-    """Returns the finished runs, oldest first."""
-    if not (finished := finished_runs(workspace)):
+def stop_without_model(runs: Sequence[Run], why: str) -> list[Run]:
+    """Returns those that have finished."""
+    if not (finished := [run for run in runs if run.finished]):
         st.write(why)
         go_to("Train", "Train a model")
         st.stop()
