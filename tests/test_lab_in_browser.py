@@ -175,6 +175,9 @@ def test_an_administrator_manages_people_but_does_not_curate(lab, page):
         page.get_by_test_id("stForm").get_by_text(role, exact=True).click()
     page.get_by_label("Password, 10").fill(PASSWORD)
     press(page, "Add")
+    # The filled form stays beside the fresh one until the page is drawn.
+    expect(page.locator("input[aria-label=Name][value='second curator']")).to_have_count(0)
+    settled(page)
     expect(page.get_by_label("Name", exact=True)).to_have_value("")
     refused(page, "import", ONLY_CURATORS)
     sign_out(page)

@@ -96,10 +96,11 @@ def test_heat_lies_on_the_cue_and_the_panes_move_together(planted, page, tmp_pat
 
 
 def test_an_audit_finding_leads_to_its_maps(trained, page):
-    run_audit(trained)
+    doubt = next(own for own in run_audit(trained).findings if own.check == "labels")
     page.visit("curate")
     page.get_by_text("Audit", exact=True).click()
-    page.get_by_role("button", name="See why").first.click()
+    # By its key, since the next finding's button may be drawn sooner.
+    page.locator(f".st-key-review-{doubt.id}").get_by_role("button", name="See why").click()
     mapped(page)
     expect(page.locator(".pane.image header")).to_contain_text("Labelled Khaya ivorensisB40")
     expect(page.locator(".rival-map h3")).to_contain_text("Cedrela odorata")

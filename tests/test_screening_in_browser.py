@@ -73,6 +73,8 @@ def test_the_camera_s_pictures_add_up_to_one_piece(trained, page):
     page.get_by_text("The pictures show one piece").click()
     page.get_by_text("Camera", exact=True).click()
     for count in (1, 2):
+        settled(page)
+        expect(page.locator("video")).to_have_js_property("readyState", 4)  # it has a frame
         page.get_by_role("button", name="Take Photo").click()
         expect(page.locator("figure", has_text="camera-")).to_have_count(count)
         page.get_by_role("button", name="Clear photo").click()
