@@ -1,3 +1,4 @@
+import json
 import re
 import subprocess
 import sys
@@ -18,6 +19,18 @@ def test_help_imports_no_heavy_library():
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert all(name in done.stdout for name in COMMANDS)
     assert not re.search(r"\b(torch|numpy|streamlit|duckdb)\b", done.stderr)
+
+
+def test_as_a_program_it_prints_all_and_ends_with_its_status(trained):
+    def program(*words):
+        command = [sys.executable, "-m", "woodcore", "--json", *words]
+        return subprocess.run(command, capture_output=True, text=True, check=False)
+
+    done, refused = program("train"), program("evaluate", "9")
+    assert (done.returncode, json.loads(done.stdout)["run"]) == (0, "run-2")
+    assert "leak" not in done.stderr  # torch's compiler says so if it is only half taken apart
+    assert (refused.returncode, refused.stdout) == (1, "")
+    assert "no run called '9'" in refused.stderr
 
 
 def test_from_a_folder_to_a_name(woodcore, drawn, workspace):

@@ -1,3 +1,3 @@
-from woodcore.cli import main
+from woodcore.cli import program
 
-raise SystemExit(main())
+program()

@@ -1,5 +1,6 @@
 """The `woodcore` command. Each command imports what it needs, so that --help is instant."""
 
+import atexit
 import gc
 import io
 import os
@@ -29,3 +30,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("woodcore: stopped.", file=sys.stderr)
         return 130
+
+
+def program() -> None:
+    """`main` in a process of its own, which is spared the second of taking torch apart."""
+    statuses: list[int] = []
+
+    @atexit.register  # before any library's clean-up, so that it runs after them
+    def leave() -> None:
+        for status in statuses:
+            sys.stdout.flush()
+            sys.stderr.flush()
+            os._exit(status)
+
+    statuses.append(main())
+    raise SystemExit(statuses[0])
