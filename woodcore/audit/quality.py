@@ -21,11 +21,18 @@ def measure(grey: np.ndarray) -> np.ndarray:
     fine, coarse = (cv2.GaussianBlur(values, (0, 0), sigma) for sigma in (1, 4))
     # Poor focus takes the finest detail, and a shaking hand the edges in one direction. Neither
     # will do alone: a higher magnification lacks the first, and faded wood the second.
-    detail = (values - fine).std() / ((fine - coarse).std() + 1e-3)
-    slopes = np.stack([cv2.Sobel(fine, -1, *order).ravel() for order in ((1, 0), (0, 1))])
-    weakest = max(np.linalg.eigvalsh(slopes @ slopes.T / grey.size)[0], 0) ** 0.5
-    sharpness = (detail * weakest / (values.mean() + 1)) ** 0.5
-    return np.array([sharpness, (grey >= 250).mean(), (grey <= 5).mean()], np.float32)
+    detail = _spread(values - fine) / (_spread(fine - coarse) + 1e-3)
+    slopes = [cv2.Sobel(fine, -1, *order) for order in ((1, 0), (0, 1))]
+    products = [[np.einsum("ij,ij", one, other) for other in slopes] for one in slopes]
+    weakest = max(np.linalg.eigvalsh(products)[0] / grey.size, 0) ** 0.5
+    sharpness = (detail * weakest / (cv2.mean(grey)[0] + 1)) ** 0.5
+    clipped = (np.count_nonzero(own) / grey.size for own in (grey >= 250, grey <= 5))
+    return np.array([sharpness, *clipped], np.float32)
+
+
+def _spread(values: np.ndarray) -> float:
+    """Several times as quick as numpy's."""
+    return float(cv2.meanStdDev(values)[1].item())
 
 
 def poor_images(images: Sequence[Row], measures: np.ndarray) -> Iterator[Finding]:
