@@ -49,7 +49,7 @@ def time_commands(folder: Path, count: int) -> Iterator[tuple[str, str]]:
         yield timed("evaluate")
         yield timed("identify", given / "photos/0/0.jpg")
         yield timed("report", "--out", folder / "report.html")
-    if not (workspace / "cache/audit-1.json").exists():
+    if not (workspace / "cache/audit-2.json").exists():
         yield timed("audit")
 
 

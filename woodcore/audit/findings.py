@@ -1,8 +1,10 @@
 """What an audit found, kept until the next one."""
 
 import json
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from woodcore.files import write_atomically
 from woodcore.workspace import Workspace
@@ -16,6 +18,7 @@ CHECKS = {
     "outliers": "Outliers",
     "archetypes": "Suggested archetypes",
 }
+_PLAIN = ("suggested", "probability", "doubt")
 
 
 @dataclass(frozen=True)
@@ -55,16 +58,47 @@ class Audit:
     basis: str
     """A digest of the images and names that it looked at."""
     findings: list[Finding]
-    opinions: dict[str, Opinion]
+    opinions: Mapping[str, Opinion]
     notes: list[str]
 
 
+class _SavedOpinions(Mapping[str, Opinion]):
+    """As columns, with neighbours by their places. Each is made up only when it is asked for."""
+
+    def __init__(self, columns: dict[str, list[Any]]) -> None:
+        self._images, self._columns = columns["image"], columns
+        self._places = {image: place for place, image in enumerate(self._images)}
+
+    @staticmethod
+    def columns_of(opinions: Mapping[str, Opinion]) -> dict[str, list[Any]]:
+        places = {image: str(place) for place, image in enumerate(opinions)}
+        return {
+            "image": list(opinions),
+            **{name: [getattr(own, name) for own in opinions.values()] for name in _PLAIN},
+            "neighbours": [
+                " ".join(places[image] for image in own.neighbours) for own in opinions.values()
+            ],
+        }
+
+    def __getitem__(self, image: str) -> Opinion:
+        own = {name: column[self._places[image]] for name, column in self._columns.items()}
+        neighbours = [self._images[int(place)] for place in own["neighbours"].split()]
+        return Opinion(**{name: own[name] for name in _PLAIN}, neighbours=neighbours)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._images)
+
+    def __len__(self) -> int:
+        return len(self._images)
+
+
 def audit_file(workspace: Workspace) -> Path:
-    return workspace.cache / "audit-1.json"
+    return workspace.cache / "audit-2.json"
 
 
 def save_audit(workspace: Workspace, audit: Audit) -> None:
-    write_atomically(audit_file(workspace), json.dumps(audit, default=vars).encode(), durable=False)
+    saved = vars(audit) | {"opinions": _SavedOpinions.columns_of(audit.opinions)}
+    write_atomically(audit_file(workspace), json.dumps(saved, default=vars).encode(), durable=False)
 
 
 def last_audit(workspace: Workspace) -> Audit | None:
@@ -75,5 +109,5 @@ def last_audit(workspace: Workspace) -> Audit | None:
     return replace(
         Audit(**saved),
         findings=[Finding(**finding) for finding in saved["findings"]],
-        opinions={image: Opinion(**opinion) for image, opinion in saved["opinions"].items()},
+        opinions=_SavedOpinions(saved["opinions"]),
     )
