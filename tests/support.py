@@ -3,7 +3,6 @@
 import io
 import time
 import zlib
-from dataclasses import fields
 
 import numpy as np
 import openpyxl
@@ -104,7 +103,7 @@ def wait_until(run, condition):
 
 
 def manifest_row(**given):
-    blank = {column.name: "" for column in fields(ManifestRow)}
+    blank = dict.fromkeys(ManifestRow._fields, "")
     return ManifestRow(**blank | {"use": "learn", "provisional": False} | given)
 
 

@@ -68,10 +68,11 @@ def find(
     filters: Filters | None = None,
     limit: int | None = None,
     offset: int = 0,
+    columns: Sequence[str] = ("*",),
 ) -> list[Row]:
     where, values = _where(filters)
     query = f"""
-        SELECT * FROM collection {where}
+        SELECT {", ".join(columns)} FROM collection {where}
         ORDER BY family, taxon, file, page, hash LIMIT ? OFFSET ?"""
     return rows(connection, query, [*values, limit, offset])
 

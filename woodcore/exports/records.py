@@ -10,6 +10,7 @@ from woodcore.collection.headings import HASH_COLUMN, READ_COLUMNS, RENAMED, SHO
 from woodcore.collection.terms import squashed
 from woodcore.evaluation.results import Evaluation
 from woodcore.exports.selection import Selection
+from woodcore.learning.manifest import ManifestRow
 from woodcore.screening.answers import Rule
 from woodcore.vocabulary import CAUSES, UNKNOWN_FAMILY
 
@@ -51,7 +52,8 @@ def prediction_table(evaluation: Evaluation) -> pd.DataFrame:
     settings = folder.settings
     rule = Rule(settings.classes, settings.rank, folder.calibration.limits)
     guesses = [settings.labels[index] for index in evaluation.probabilities.argmax(1)]
-    table = pd.DataFrame(evaluation.rows, columns=["file", "hash", "specimen", "source", "label"])
+    rows = pd.DataFrame(evaluation.rows, columns=ManifestRow._fields)
+    table = rows[["file", "hash", "specimen", "source", "label"]]
     return table.assign(
         predicted=guesses,
         probability=evaluation.probabilities.max(1).astype(float),

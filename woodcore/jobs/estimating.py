@@ -76,7 +76,7 @@ def _speed(workspace: Workspace, recipe: Recipe, device: str | None, selection: 
     request = {
         "recipe": asdict(recipe),
         "device": device,
-        "rows": [vars(row) for row in rows],
+        "rows": [row._asdict() for row in rows],
         "images": str(workspace.images),
         "scratch": str(workspace.root),
     }

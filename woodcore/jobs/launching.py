@@ -14,7 +14,7 @@ from woodcore.jobs.control import cancel_run, pack_path, pack_run
 from woodcore.jobs.corrections import corrected_after_dispute
 from woodcore.jobs.options import TrainOptions
 from woodcore.jobs.runs import Run
-from woodcore.jobs.selection import Selection, select
+from woodcore.jobs.selection import COLUMNS, Selection, select
 from woodcore.jobs.status import PREFIX, StatusLog, read_status
 from woodcore.learning.run_folder import RunFolder, RunSettings
 from woodcore.progress import Progress, silent
@@ -27,7 +27,8 @@ _LIBRARIES = ("torch", "timm", "numpy", "scipy", "pillow")
 def preview_run(workspace: Workspace, options: TrainOptions) -> Selection:
     """What a run would use. Nothing is saved."""
     with connect(workspace) as catalog:
-        collection, regions = images.find(catalog), decisions.present(catalog, "region")
+        collection = images.find(catalog, columns=COLUMNS)
+        regions = decisions.present(catalog, "region")
     return select(collection, options, regions)
 
 
@@ -67,7 +68,7 @@ def freeze_run(
     recipe = options.chosen_recipe()
     # One transaction, so that two runs started together deal the same splits.
     with connect(workspace) as catalog:
-        collection = images.find(catalog)
+        collection = images.find(catalog, columns=COLUMNS)
         selection = select(collection, options, decisions.present(catalog, "region"))
         corrected = corrected_after_dispute(workspace, catalog, collection, selection.test_split)
         entries.record_splits(catalog, selection.newly_dealt)

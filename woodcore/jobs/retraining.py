@@ -33,17 +33,15 @@ def same_again(run: Run) -> TrainOptions:
 @until_changed(32)
 def changes_since(workspace: Workspace, run: Run) -> str | None:
     """In a sentence, or None if a new run would use the same images under the same names."""
-    before = {row.hash: row for row in run.folder.manifest}
+    before = run.folder.manifest
     try:
         now = {row.hash: row for row in preview_run(workspace, same_again(run)).manifest}
     except WoodcoreError as error:
         return f"The collection has changed so that this run cannot be repeated. {error}"
-    kept = before.keys() & now.keys()
+    kept = [(row, now[row.hash]) for row in before if row.hash in now]
     counts = {
-        "renamed": sum(before[image].taxon != now[image].taxon for image in kept),
-        "moved to another specimen": sum(
-            before[image].specimen != now[image].specimen for image in kept
-        ),
+        "renamed": sum(old.taxon != new.taxon for old, new in kept),
+        "moved to another specimen": sum(old.specimen != new.specimen for old, new in kept),
         "left out": len(before) - len(kept),
         "added": len(now) - len(kept),
     }

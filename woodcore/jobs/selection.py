@@ -3,7 +3,7 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from woodcore.catalog.connection import Row
 from woodcore.collection.names import tidy
@@ -17,6 +17,13 @@ from woodcore.learning.recipes import find_recipe
 from woodcore.learning.splits import EXAMPLES, deal_splits, spare_for_validation
 from woodcore.vocabulary import ARTIFACTS, RANKS, RUN_FILTERS, UNKNOWN_FAMILY
 from woodcore.wording import counted
+
+COLUMNS = (
+    *("file", "hash", "stored", "specimen", "provisional", "source", "split", "kind", "plane"),
+    *("taxon", "genus", "genus_only", "family", "disputed", "excluded", "flagged", "mark"),
+    *("width", "height", "um_per_px"),
+)
+"""All that is needed of an image."""
 
 
 @dataclass(frozen=True)
@@ -55,10 +62,11 @@ def select(
 
     wanted = _wanted_values(collection, options)
     marks = wanted.pop("mark", None)
-    leave_out(
-        "outside the chosen filter",
-        lambda image: any(image[name] not in values for name, values in wanted.items()),
-    )
+    if wanted:
+        leave_out(
+            "outside the chosen filter",
+            lambda image: any(image[name] not in values for name, values in wanted.items()),
+        )
     leave_out("without a name", lambda image: not image["taxon"])
     leave_out("filed under two names", lambda image: image["disputed"])
     leave_out("of excluded specimens", lambda image: image["excluded"])
@@ -79,7 +87,8 @@ def select(
             "without one of the chosen marks",
             lambda image: image["mark"] not in marks and splits[image["specimen"]] != test_split,
         )
-    plain = {image["taxon"]: _lineage(image) for image in images}
+    one_of_each = {image["taxon"]: image for image in images}
+    plain = {taxon: _lineage(image) for taxon, image in one_of_each.items()}
     lineages = dict(
         zip(plain, grouped([*plain.values()], options.groups, options.rank), strict=True)
     )
@@ -103,7 +112,7 @@ def select(
         manifest = [
             row
             if row.use == "test"
-            else replace(row, artifacts=_artifacts(image, regions.get(row.hash, {})))
+            else row._replace(artifacts=_artifacts(image, regions.get(row.hash, {})))
             for row, image in zip(manifest, images, strict=True)
         ]
         manifest = _with_validation(manifest, options.seed)
@@ -164,14 +173,20 @@ def _lineage(image: Row) -> Lineage:
 
 
 def _row(image: Row, names: Lineage, rank: str, split: str, test_split: str) -> ManifestRow:
-    copied = ("file", "hash", "specimen", "taxon", "source", "stored")
     return ManifestRow(
+        file=image["file"],
+        hash=image["hash"],
+        specimen=image["specimen"],
         label=names[rank],
         split=split,
         use="test" if split == test_split else "learn",
+        taxon=image["taxon"],
+        species=names["species"],
+        genus=names["genus"],
+        family=names["family"],
+        source=image["source"],
+        stored=image["stored"],
         provisional=image["provisional"],
-        **names,
-        **{key: image[key] for key in copied},
     )
 
 
@@ -197,11 +212,12 @@ def _with_validation(manifest: Sequence[ManifestRow], seed: int) -> list[Manifes
         specimens = spare_for_validation({row.specimen: row.label for row in untested}, seed)
         aside = {row.hash for row in untested if row.specimen in specimens}
     aside = aside or spare_for_validation({row.hash: row.label for row in untested}, seed)
-    return [replace(row, use="validate") if row.hash in aside else row for row in manifest]
+    return [row._replace(use="validate") if row.hash in aside else row for row in manifest]
 
 
 def _classes(rows: Sequence[ManifestRow], rank: str) -> list[dict[str, str]]:
     """In taxonomic order."""
     downwards = RANKS[RANKS.index(rank) :][::-1]
-    lineages = {row.label: [row.name_at(name) for name in downwards] for row in rows}
-    return [dict(zip(downwards, lineage, strict=True)) for lineage in sorted(lineages.values())]
+    one_of_each = {row.label: row for row in rows}
+    lineages = ([row.name_at(name) for name in downwards] for row in one_of_each.values())
+    return [dict(zip(downwards, lineage, strict=True)) for lineage in sorted(lineages)]

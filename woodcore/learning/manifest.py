@@ -4,8 +4,9 @@ import csv
 import io
 import sys
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from woodcore.files import FORMULA_STARTS, write_atomically
 
@@ -13,8 +14,9 @@ from woodcore.files import FORMULA_STARTS, write_atomically
 _ESCAPED_STARTS = (*FORMULA_STARTS, "'")
 
 
-@dataclass(frozen=True)
-class ManifestRow:
+class ManifestRow(NamedTuple):
+    """In the order of the file's columns, which stored runs rely on."""
+
     file: str
     hash: str
     specimen: str
@@ -50,9 +52,9 @@ def one_per_specimen(rows: Iterable[ManifestRow], most: int) -> list[ManifestRow
 def write_manifest(path: Path, rows: Sequence[ManifestRow]) -> None:
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(column.name for column in fields(ManifestRow))
+    writer.writerow(ManifestRow._fields)
     for row in rows:
-        cells = map(str, vars(row).values())
+        cells = map(str, row)
         writer.writerow(f"'{cell}" if cell.startswith(_ESCAPED_STARTS) else cell for cell in cells)
     write_atomically(path, text.getvalue().encode())
 
@@ -60,9 +62,8 @@ def write_manifest(path: Path, rows: Sequence[ManifestRow]) -> None:
 def read_manifest(path: Path) -> list[ManifestRow]:
     rows = []
     with path.open(encoding="utf-8", newline="") as table:
-        for record in csv.DictReader(table):
-            provisional = record.pop("provisional") == "True"
+        for *cells, provisional, artifacts in islice(csv.reader(table), 1, None):
             # Most cells repeat, so one copy of each is kept.
-            cells = {name: sys.intern(cell.removeprefix("'")) for name, cell in record.items()}
-            rows.append(ManifestRow(**cells, provisional=provisional))
+            plain = [sys.intern(cell.removeprefix("'")) for cell in cells]
+            rows.append(ManifestRow._make([*plain, provisional == "True", artifacts]))
     return rows
