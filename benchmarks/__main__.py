@@ -12,7 +12,7 @@ from benchmarks.peers import peers_python
 from benchmarks.swfu import Swfu
 
 ROWS = (
-    *("model", "retraining", "identifying", "checking", "labelling"),
+    *("model", "retraining", "robust", "identifying", "checking", "labelling"),
     *("fine_tuning", "camera", "examples"),
 )
 

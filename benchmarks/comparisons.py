@@ -17,8 +17,10 @@ from benchmarks import cameras, labelling
 from benchmarks.commands import Done, woodcore
 from benchmarks.peers import run_peer
 from benchmarks.swfu import Swfu, wood_of
+from woodcore.jobs.options import TrainOptions
 
 _RECIPES = {"fastai": "fastai_recipe", "Swin-T": "swin_recipe"}
+_DEFAULT = TrainOptions().recipe
 _CORRECTED, _LARGE_IMAGES = 20, 200
 
 
@@ -48,9 +50,10 @@ class Comparisons:
     device: str
     label_studio_python: str
     _peers: dict[object, Trained] = field(default_factory=dict, init=False)
+    _ours: dict[str, tuple[Done, Done]] = field(default_factory=dict, init=False)
 
     def model(self) -> Iterator[Line]:
-        tested, (seconds, evaluated) = self.images.split("test"), self._first_model
+        tested, (seconds, evaluated) = self.images.split("test"), self._first_model(_DEFAULT)
         errors = 1 - evaluated["species"]["accuracy"]
         for name in _RECIPES:
             peer = self._trained(name)
@@ -59,22 +62,28 @@ class Comparisons:
             work = f"Errors on {len(tested)} test images, beside {name}"
             yield Line(work, f"{errors:.1%}", f"{theirs:.1%}", theirs / max(errors, 1e-9))
 
+    def robust(self) -> Iterator[Line]:
+        """Whether it could be the default."""
+        seconds, _ = self._first_model("robust")
+        yield _timed("Folder to model with robust", seconds, self._trained("fastai").seconds)
+        yield from self.retraining("robust")
+
     def camera(self) -> Iterator[Line]:
-        ours = cameras.accuracy(cameras.identified(self.images, self._workspace))
+        ours = cameras.accuracy(cameras.identified(self.images, self._workspace("robust")))
         for name in _RECIPES:
             theirs = self._trained(name).on(self.images.others)
             yield _accurate(f"Other cameras, beside {name}", ours, theirs)
 
     def examples(self) -> Iterator[Line]:
         examples = self.images.examples()
-        results = cameras.identified(self.images, self._workspace, examples)
+        results = cameras.identified(self.images, self._workspace("robust"), examples)
         for name in _RECIPES:
             theirs = self._trained(name, examples).on(list(results))
             yield _accurate(f"After examples, beside {name}", cameras.accuracy(results), theirs)
 
-    def retraining(self) -> Iterator[Line]:
+    def retraining(self, recipe: str = _DEFAULT) -> Iterator[Line]:
         """fastai has nothing to keep, so it takes as long as the first time."""
-        own = shutil.copytree(self._workspace, self.scratch / "corrected")
+        own = shutil.copytree(self._workspace(recipe), self.scratch / f"corrected {recipe}")
         files = self.images.split("train")
         with (sheet := self.scratch / "corrections.csv").open("w", newline="") as table:
             csv.writer(table).writerows(
@@ -85,13 +94,13 @@ class Comparisons:
                 ]
             )
         woodcore(own, "update", sheet)
-        theirs = self._trained("fastai").seconds
-        yield _timed("Retraining", woodcore(own, "train").seconds, theirs)
+        ours = woodcore(own, "train", "--recipe", recipe).seconds
+        yield _timed(f"Retraining {recipe}", ours, self._trained("fastai").seconds)
 
     def fine_tuning(self) -> Iterator[Line]:
         peer, epochs = self._trained("Swin-T"), self.epochs["Swin-T"]
         length = ("--epochs", epochs, "--stop-after", epochs, "--device", self.device)
-        run = woodcore(self._workspace, "train", "--recipe", "swin", *length).printed
+        run = woodcore(self._workspace(), "train", "--recipe", "swin", *length).printed
         log = Path(run["folder"], "progress.jsonl").read_text().splitlines()
         began = {line.get("stage"): line["at"] for line in map(json.loads, reversed(log))}
         ended = began[f"All layers, epoch {epochs} of {epochs}: checking"]
@@ -106,7 +115,7 @@ class Comparisons:
 
     def identifying(self) -> Iterator[Line]:
         for folder in (self.images.data / "swfu21/other-cameras", self._large):
-            ours = woodcore(self._workspace, "identify", folder)
+            ours = woodcore(self._workspace(), "identify", folder)
             work = f"Identifying {len(ours.printed)} images in {folder.name}"
             yield _timed(work, ours.seconds, _seconds_of("timm_loop", folder=folder))
 
@@ -125,16 +134,20 @@ class Comparisons:
             "From a label to the next image", f"{ours:.0f} ms", f"{theirs:.0f} ms", theirs / ours
         )
 
-    @cached_property
-    def _first_model(self) -> tuple[float, dict[str, dict[str, float]]]:
-        commands = ("import", self.images.phone, "--sheet", self.images.sheet), ("train",)
-        done: list[Done] = [woodcore(self.scratch / "workspace", *words) for words in commands]
-        return sum(own.seconds for own in done), done[-1].printed
+    def _first_model(self, recipe: str) -> tuple[float, dict[str, dict[str, float]]]:
+        """The seconds from a folder to a tested model, and what `train` printed."""
+        if recipe not in self._ours:
+            own, images = self.scratch / recipe, self.images
+            self._ours[recipe] = (
+                woodcore(own, "import", images.phone, "--sheet", images.sheet),
+                woodcore(own, "train", "--recipe", recipe),
+            )
+        imported, trained = self._ours[recipe]
+        return imported.seconds + trained.seconds, trained.printed
 
-    @property
-    def _workspace(self) -> Path:
-        assert self._first_model
-        return self.scratch / "workspace"
+    def _workspace(self, recipe: str = _DEFAULT) -> Path:
+        self._first_model(recipe)
+        return self.scratch / recipe
 
     def _trained(self, name: str, examples: Sequence[Path] = ()) -> Trained:
         if (key := (name, *examples)) not in self._peers:
