@@ -2,15 +2,20 @@ import io
 import shutil
 
 import pytest
+import torch
 from PIL import Image, ImageEnhance, ImageFilter
 
 from tests.support import by_file, decide, encoded, import_folder, speckle, write_files
 from woodcore.annotation.items import describe_images, similar_images
 from woodcore.annotation.queues import QueueChoice, open_queue
-from woodcore.audit.findings import last_audit
+from woodcore.audit.findings import Opinion, last_audit
+from woodcore.audit.labels import doubtful_labels
+from woodcore.audit.opinions import Neighbourhood
+from woodcore.audit.running import run_audit
 from woodcore.curation.determinations import redetermine
 from woodcore.curation.taxa import rename_taxon
 from woodcore.demo.collection import Shot, all_shots, draw
+from woodcore.progress import silent
 
 CEDRELA = "Cedrela odorata"
 
@@ -80,6 +85,24 @@ def test_each_check_finds_what_was_planted(planted, woodcore):
         "burnt.png": "exclude",
         found["archetypes"][0]["file"]: "archetype",
     }
+
+
+def test_a_doubt_about_a_poor_image_says_so():
+    images = [
+        {"hash": name, "taxon": taxon, "specimen": name}
+        for name, taxon in {"sharp": "Oak", "blurred": "Oak", "other": "Ash"}.items()
+    ]
+    opinions = [Opinion("Ash", 0.9, doubt, []) for doubt in (2, 2, -2)]
+    near = Neighbourhood.of(torch.eye(3), silent)
+    sharp, blurred = doubtful_labels(images, opinions, near, {"blurred"})
+    assert sharp.why == "This Oak looks more like Ash (90%)."
+    assert blurred.why.startswith(f"{sharp.why} Blur or poor exposure may be the cause")
+
+
+def test_the_saved_audit_is_the_one_that_was_made(trained):
+    made, saved = run_audit(trained), last_audit(trained)
+    assert (saved.findings, dict(saved.opinions)) == (made.findings, made.opinions)
+    assert len(saved.opinions) == 42 and "no such image" not in saved.opinions
 
 
 def doubted(found):

@@ -23,7 +23,8 @@ from woodcore.workspace import Workspace
 def judge(
     workspace: Workspace, images: Sequence[Row], findings: list[Finding], progress: Progress
 ) -> dict[str, Opinion]:
-    """Each kind and plane by itself. Adds to `findings`."""
+    """Each kind and plane by itself. Adds to `findings`, which are those of poor images."""
+    poor = {image for finding in findings for image in finding.images}
     views, opinions = defaultdict(list), {}
     for image in images:
         views[image["kind"], image["plane"]].append(image)
@@ -34,7 +35,7 @@ def judge(
         for image, opinion, places in zip(own, formed, near.nearest.tolist(), strict=True):
             opinion.neighbours.extend(own[place]["hash"] for place in places)
             opinions[image["hash"]] = opinion
-        findings += [*doubtful_labels(own, formed, near), *outliers(own, near)]
+        findings += [*doubtful_labels(own, formed, near, poor), *outliers(own, near)]
         findings += typical_images(own, near, {i for finding in findings for i in finding.images})
     return opinions
 

@@ -20,7 +20,7 @@ _OUTLYING_FROM = 3.0
 
 
 def doubtful_labels(
-    images: Sequence[Row], opinions: Sequence[Opinion], near: Neighbourhood
+    images: Sequence[Row], opinions: Sequence[Opinion], near: Neighbourhood, poor: Container[str]
 ) -> Iterator[Finding]:
     """Images that another name fits better. A whole specimen of them is one finding."""
     of_taxon = _indices_by(images, "taxon")
@@ -43,6 +43,8 @@ def doubtful_labels(
             nearest = likeness.topk(min(_EVIDENCE, len(rivals))).indices.tolist()
             evidence = [images[rivals[i]]["hash"] for i in nearest]
             hashes = [images[i]["hash"] for i in group]
+            if all(image in poor for image in hashes):
+                why += " Blur or poor exposure may be the cause, rather than the name."
             yield Finding("labels", hashes, first["taxon"], score, why, suggested, evidence)
 
 

@@ -121,11 +121,11 @@ def _finding(bench: Bench, finding: Finding, found: Review, run: Run | None) -> 
         tiles = [collection_tile(found.images[image]) for image in finding.images]
         paged_gallery(bench.workspace, tiles, f"images of {finding.id}", _IN_A_GROUP, side=110)
         return
-    sides = (finding.images, finding.evidence)
-    for column, images in zip(st.columns(2, gap="large"), sides, strict=True):
+    sides = {"In question": finding.images, "For comparison": finding.evidence}
+    columns = st.columns([1, 2] if finding.evidence else 1, gap="medium")
+    for column, (title, images) in zip(columns, sides.items(), strict=False):
         with column:
-            gallery(
-                bench.workspace,
-                [collection_tile(found.images[i]) for i in images[:_PICTURES]],
-                side=150,
-            )
+            if finding.evidence:
+                st.caption(title)
+            tiles = [collection_tile(found.images[image]) for image in images[:_PICTURES]]
+            gallery(bench.workspace, tiles, side=150)

@@ -41,6 +41,8 @@ def start(workspace: Workspace, options: TrainOptions, *, busy: bool) -> None:
     if recipe.fine_tunes or not busy:
         question = (options, len(selection.manifest), busy)
         ready |= show_estimate(question, partial(estimate_run, workspace, options, selection))
+        if not recipe.fine_tunes:
+            st.caption("Images that an earlier run or audit has described take almost no time.")
     with st.container(horizontal=True):
         if st.button(
             "Add to the queue" if busy else "Start training", type="primary", disabled=not ready
