@@ -18,11 +18,18 @@ from woodcore.curation.determinations import redetermine
 from woodcore.curation.marking import set_scale
 from woodcore.curation.regrouping import unite
 from woodcore.learning import calibration, head
-from woodcore.progress import silent
+from woodcore.progress import in_parallel, silent
 from woodcore.ui import matrix
 from woodcore.upkeep.backups import back_up, restore
 
 NAMES = ["Khaya ivorensis", "Cedrela odorata", "Guarea glabra"]
+
+
+def test_work_that_is_queued_in_parts_keeps_its_order():
+    told = []
+    found = in_parallel(str, range(5000), "Counting", lambda *step: told.append(step))
+    assert found == list(map(str, range(5000)))
+    assert told == [("Counting", done, 5000) for done in range(5001)]
 
 
 def assert_copy_is_true(workspace):

@@ -12,6 +12,8 @@ Progress = Callable[[str, int, int], None]
 THREADS = min(os.cpu_count() or 1, 8)
 GIVING_WAY = 15
 """The niceness of work that must not slow the dashboard."""
+# Each waiting item takes kilobytes, which the process seldom gets back.
+_QUEUED_AT_ONCE = 2048
 
 
 def silent(stage: str, done: int, total: int) -> None:
@@ -31,9 +33,10 @@ def in_parallel[Item, Outcome](
     progress(stage, 0, len(items))
     pool = ThreadPoolExecutor(THREADS, initializer=_give_way if gives_way else None)
     try:
-        for outcome in pool.map(work, items):
-            outcomes.append(outcome)
-            progress(stage, len(outcomes), len(items))
+        for start in range(0, len(items), _QUEUED_AT_ONCE):
+            for outcome in pool.map(work, items[start : start + _QUEUED_AT_ONCE]):
+                outcomes.append(outcome)
+                progress(stage, len(outcomes), len(items))
     finally:
         pool.shutdown(cancel_futures=True)
     return outcomes

@@ -56,9 +56,14 @@ def centre_and_spread(features: Tensor, chosen: Tensor | None = None) -> tuple[T
     """A feature that is flat in these images must not become huge in the next."""
     chosen = torch.ones(len(features), dtype=torch.bool) if chosen is None else chosen
     parts, count = in_parts(chosen), int(chosen.sum())
-    centre = torch.stack([features[part].sum(0) for part in parts]).sum(0) / count
-    squares = torch.stack([(features[part] - centre).square_().sum(0) for part in parts])
-    spread = (squares.sum(0) / count).sqrt()
+    # Summed in place: small results kept between large parts stop their memory being used again.
+    centre, squares = features.new_zeros(features.shape[1]), features.new_zeros(features.shape[1])
+    for part in parts:
+        centre += features[part].sum(0)
+    centre /= count
+    for part in parts:
+        squares += features[part].sub_(centre).square_().sum(0)
+    spread = (squares / count).sqrt()
     return centre, spread.clamp_min(max(0.01 * float(spread.mean()), 1e-6))
 
 
