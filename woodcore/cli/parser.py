@@ -243,7 +243,7 @@ def _add_train(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--recipe", default="quick", help="default: %(default)s")
     add("--rank", choices=RANKS, default=RANKS[0], help="default: %(default)s")
-    add("--backbone", metavar="NAME", help="any timm model, for quick and finetune")
+    add("--backbone", metavar="NAME", help="any timm model, for quick, robust and finetune")
     where = parser.add_mutually_exclusive_group().add_argument
     where("--detach", action="store_true", help="train in the background and return at once")
     where("--pack", metavar="ZIP", help="write the run for another computer to train")

@@ -11,7 +11,7 @@ from woodcore.collection.terms import squashed
 from woodcore.evaluation.results import Evaluation
 from woodcore.exports.selection import Selection
 from woodcore.learning.manifest import ManifestRow
-from woodcore.screening.answers import Rule
+from woodcore.screening.trial import Trial
 from woodcore.vocabulary import CAUSES, UNKNOWN_FAMILY
 
 _COLUMNS = (*READ_COLUMNS, *SHOWN_COLUMNS)
@@ -48,17 +48,15 @@ def with_fields(
 
 def prediction_table(evaluation: Evaluation) -> pd.DataFrame:
     """For each test image, the first guess and the answer that screening would give."""
-    folder = evaluation.run.folder
-    settings = folder.settings
-    rule = Rule(settings.classes, settings.rank, folder.calibration.limits)
-    guesses = [settings.labels[index] for index in evaluation.probabilities.argmax(1)]
+    labels = evaluation.run.folder.settings.labels
+    guesses = [labels[index] for index in evaluation.probabilities.argmax(1)]
     rows = pd.DataFrame(evaluation.rows, columns=ManifestRow._fields)
     table = rows[["file", "hash", "specimen", "source", "label"]]
     return table.assign(
         predicted=guesses,
         probability=evaluation.probabilities.max(1).astype(float),
         right=table["label"] == guesses,
-        answer=pd.array([rule.decide(own).taxon for own in evaluation.evidence()], "str"),
+        answer=pd.array([answer.taxon for answer in Trial(evaluation).answers], "str"),
         run=evaluation.run.name,
     )
 
