@@ -19,7 +19,9 @@ from playwright.sync_api import Page
 
 from benchmarks.commands import chromium, dashboard, woodcore
 from benchmarks.synthetic import wood_name, write_collection
+from woodcore.audit.findings import audit_file
 from woodcore.ui.navigation import PAGES
+from woodcore.workspace import Workspace
 
 # Until the frame after the script that a click starts has ended.
 _CLOCK = """() => {
@@ -49,7 +51,7 @@ def time_commands(folder: Path, count: int) -> Iterator[tuple[str, str]]:
         yield timed("evaluate")
         yield timed("identify", given / "photos/0/0.jpg")
         yield timed("report", "--out", folder / "report.html")
-    if not (workspace / "cache/audit-2.json").exists():
+    if not audit_file(Workspace(workspace)).exists():
         yield timed("audit")
 
 

@@ -121,11 +121,18 @@ def _finding(bench: Bench, finding: Finding, found: Review, run: Run | None) -> 
         tiles = [collection_tile(found.images[image]) for image in finding.images]
         paged_gallery(bench.workspace, tiles, f"images of {finding.id}", _IN_A_GROUP, side=110)
         return
+    if not finding.evidence:
+        _pictures(bench, finding.images, found)
+        return
     sides = {"In question": finding.images, "For comparison": finding.evidence}
-    columns = st.columns([1, 2] if finding.evidence else 1, gap="medium")
-    for column, (title, images) in zip(columns, sides.items(), strict=False):
+    for column, (title, images) in zip(
+        st.columns([1, 2], gap="medium"), sides.items(), strict=True
+    ):
         with column:
-            if finding.evidence:
-                st.caption(title)
-            tiles = [collection_tile(found.images[image]) for image in images[:_PICTURES]]
-            gallery(bench.workspace, tiles, side=150)
+            st.caption(title)
+            _pictures(bench, images, found)
+
+
+def _pictures(bench: Bench, images: list[str], found: Review) -> None:
+    tiles = [collection_tile(found.images[image]) for image in images[:_PICTURES]]
+    gallery(bench.workspace, tiles, side=150)
